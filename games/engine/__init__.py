@@ -1,0 +1,16 @@
+"""The rules of UNO: pure functions over immutable states, with no Django, clock or random generator."""
+
+from .cards import COLOR, COLORS, DECK, FACE, Card, Cards, Color, commitment, in_deck_order, points, shuffle
+from .events import Event
+from .legality import legal_moves, refusal
+from .moves import PLAYER_ACTIONS, IllegalMove, Move, Refusal
+from .play import apply, deal
+from .rules import CHOICES, HOUSE, MAX_PLAYERS, MIN_PLAYERS, OFFICIAL, PRESETS, Rules
+from .state import Round, State
+from .view import View, view
+
+__all__ = [
+    "CHOICES", "COLOR", "COLORS", "DECK", "FACE", "HOUSE", "MAX_PLAYERS", "MIN_PLAYERS", "OFFICIAL", "PLAYER_ACTIONS",
+    "PRESETS", "Card", "Cards", "Color", "Event", "IllegalMove", "Move", "Refusal", "Round", "Rules", "State", "View",
+    "apply", "commitment", "deal", "in_deck_order", "legal_moves", "points", "refusal", "shuffle", "view",
+]  # fmt: skip

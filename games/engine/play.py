@@ -1,0 +1,295 @@
+"""What a deal and a move do."""
+
+from .cards import COLOR, DECK, FACE, Card, Cards, in_deck_order, points, shuffle
+from .events import Event
+from .legality import matching, refusal
+from .moves import IllegalMove, Move
+from .rules import HAND_SIZE, HOUSE, MAX_PLAYERS, MIN_PLAYERS, Rules
+from .state import Round, State, WildFour
+
+_PENALTIES = {"draw2": 2, "wild4": 4}
+_NO_OPENING = {"plain": ("wild", "wild4", "draw2", "skip"), "effects": ("wild4",)}
+_NOBODY: frozenset[int] = frozenset()
+
+
+def deal(players: int, seed: str, rules: Rules = HOUSE) -> tuple[State, list[Event]]:
+    """Start a game.
+
+    >>> state, _ = deal(2, "00")
+    >>> state.turn, [len(hand) for hand in state.hands]
+    (1, [7, 7])
+    """
+    if not MIN_PLAYERS <= players <= MAX_PLAYERS:
+        raise ValueError(f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}.")
+    table = _Table(State(rules, seed, ((),) * players, (), (), None, 0, (0,) * players, turn_number=0, shuffles=0))
+    table.deal()
+    return table.state(), table.events
+
+
+def apply(state: State, move: Move) -> tuple[State, list[Event]]:
+    """The state after ``move`` and what happened on the way. Raises ``IllegalMove``; never changes ``state``."""
+    if reason := refusal(state, move):
+        raise IllegalMove(reason)
+    table = _Table(state)
+    table.make(move)
+    return table.state(), table.events
+
+
+class _Table:
+    """A working copy of a state, which lives for one move."""
+
+    __slots__ = (*State._fields, "events")
+
+    def __init__(self, state: State) -> None:
+        # fmt: off
+        (self.rules, self.seed, hands, self.draw, self.discard, self.color, self.turn, self.scores, self.direction,
+         self.turn_number, self.pending, self.drawn, self.wild_four, self.exposed, self.out, self.dealer,
+         self.shuffles, self.rounds, self.winner) = state
+        # fmt: on
+        self.hands = list(hands)
+        self.events: list[Event] = []
+
+    def state(self) -> State:
+        # fmt: off
+        return State(
+            self.rules, self.seed, tuple(self.hands), self.draw, self.discard, self.color, self.turn, self.scores,
+            self.direction, self.turn_number, self.pending, self.drawn, self.wild_four, self.exposed, self.out,
+            self.dealer, self.shuffles, self.rounds, self.winner,
+        )
+        # fmt: on
+
+    def make(self, move: Move) -> None:
+        seat, action = move.seat, move.action
+        if self.exposed and self.rules.catch_window == "next_move" and action not in ("uno", "catch", "resign"):
+            self.exposed = _NOBODY
+        if action == "play":
+            self.play(move)
+        elif action == "draw":
+            self.draw_on_turn(seat)
+        elif action == "pass":
+            self.events.append(Event("pass", seat))
+            self.end_turn(seat)
+        elif action == "challenge":
+            self.challenge(seat)
+        elif action == "uno":
+            self.events.append(Event("uno", seat))
+            self.exposed -= {seat}
+        elif action == "catch":
+            assert move.target is not None
+            self.events.append(Event("catch", seat, target=move.target))
+            self.exposed -= {move.target}
+            self.give(move.target, 2, "penalty")
+        elif action == "timeout":
+            self.time_out(seat)
+        elif action == "resign":
+            self.resign(seat)
+        else:
+            self.events.append(Event("abandon", seat))
+            self.finish(None)
+
+    # Seats and turns
+
+    def playing(self) -> list[int]:
+        return [seat for seat in range(len(self.hands)) if seat not in self.out]
+
+    def after(self, seat: int) -> int:
+        seat = (seat + self.direction) % len(self.hands)
+        return self.after(seat) if seat in self.out else seat
+
+    def start_turn(self, seat: int) -> None:
+        self.turn, self.drawn = seat, None
+        self.turn_number += 1
+
+    def end_turn(self, seat: int) -> None:
+        self.start_turn(self.after(seat))
+
+    def skip(self, seat: int, opponents: int) -> None:
+        for _ in range(min(opponents, len(self.playing()) - 1)):
+            seat = self.after(seat)
+            self.events.append(Event("skip", seat))
+        self.end_turn(seat)
+
+    # Drawing
+
+    def shuffled(self, cards: Cards) -> Cards:
+        self.shuffles += 1
+        return shuffle(cards, self.seed, self.shuffles - 1)
+
+    def take(self, seat: int, amount: int) -> Cards:
+        """Move up to ``amount`` cards from the pile to a hand, reshuffling when the pile runs out."""
+        if amount > len(self.draw) and len(self.discard) > 1:
+            self.events.append(Event("reshuffle", seat))
+            self.draw += self.shuffled(self.discard[:-1])
+            self.discard = self.discard[-1:]
+        cards, self.draw = self.draw[:amount], self.draw[amount:]
+        self.hands[seat] += cards
+        if cards and self.exposed:
+            self.exposed -= {seat}
+        return cards
+
+    def give(self, seat: int, amount: int, kind: str) -> None:
+        cards = self.take(seat, amount)
+        self.events.append(Event(kind, seat, cards, len(cards)))
+
+    def pay(self, seat: int) -> None:
+        self.give(seat, self.pending, "penalty")
+        self.pending, self.wild_four = 0, None
+        self.end_turn(seat)
+
+    def draw_on_turn(self, seat: int) -> None:
+        if self.pending:
+            self.pay(seat)
+            return
+        playable = matching(self.discard[-1], self.color)
+        cards = last = self.take(seat, 1)
+        while self.rules.draw == "until_playable" and last and last[0] not in playable:
+            last = self.take(seat, 1)
+            cards += last
+        self.events.append(Event("draw", seat, cards, len(cards)))
+        if last and last[0] in playable:
+            self.drawn = last[0]
+        else:
+            self.end_turn(seat)
+
+    def time_out(self, seat: int) -> None:
+        self.events.append(Event("timeout", seat))
+        if self.pending:
+            self.pay(seat)
+            return
+        if not self.drawn:
+            self.give(seat, 1, "draw")
+        self.end_turn(seat)
+
+    # Playing
+
+    def play(self, move: Move) -> None:
+        seat, card, count = move.seat, move.card, move.count
+        assert card is not None
+        rest = list(self.hands[seat])
+        for _ in range(count):
+            rest.remove(card)
+        hand = self.hands[seat] = tuple(rest)
+        face, cards = FACE[card], (card,) * count
+        named = None if COLOR[card] else move.color
+        opens_challenge = face == "wild4" and self.rules.challenge and not self.pending
+        self.wild_four = WildFour(seat, hand, self.color) if opens_challenge else None
+        self.discard += cards
+        self.color = named or COLOR[card]
+        self.pending += _PENALTIES.get(face, 0) * count
+        self.events.append(Event("play", seat, cards, count, named))
+        if not hand:
+            self.win_round(seat)
+            return
+        if self.rules.seven_zero:
+            self.move_hands(seat, face, move.target)
+        if len(self.hands[seat]) == 1:
+            if move.uno:
+                self.events.append(Event("uno", seat))
+            else:
+                self.exposed |= {seat}
+        self.take_effect(seat, face, count)
+
+    def move_hands(self, seat: int, face: str, target: int | None) -> None:
+        if face == "7":
+            assert target is not None
+            self.hands[seat], self.hands[target] = self.hands[target], self.hands[seat]
+            self.exposed -= {seat, target}
+            self.events.append(Event("swap", seat, target=target))
+        elif face == "0":
+            before = self.hands[:]
+            for giver in self.playing():
+                self.hands[self.after(giver)] = before[giver]
+            self.exposed = _NOBODY
+            self.events.append(Event("rotate", seat))
+
+    def take_effect(self, seat: int, face: str, count: int) -> None:
+        if face == "skip":
+            self.skip(seat, count)
+        elif face == "reverse":
+            if count == 1:
+                self.direction = -self.direction
+                self.events.append(Event("reverse", seat))
+            self.start_turn(seat if len(self.playing()) == 2 else self.after(seat))
+        elif self.pending and self.rules.stacking == "off" and not self.wild_four:
+            self.pay(self.after(seat))
+        else:
+            self.end_turn(seat)
+
+    def challenge(self, seat: int) -> None:
+        four = self.wild_four
+        assert four is not None
+        bluffed = four.color is not None and any(COLOR[card] == four.color for card in four.hand)
+        self.events.append(Event("bluff" if bluffed else "no_bluff", seat, in_deck_order(four.hand), target=four.seat))
+        if bluffed:
+            self.give(four.seat, self.pending, "penalty")
+            self.pending, self.wild_four = 0, None
+        else:
+            self.pending += 2
+            self.pay(seat)
+
+    # Beginnings and ends
+
+    def deal(self) -> None:
+        self.direction, self.exposed = 1, _NOBODY
+        pile = self.shuffled(DECK)
+        players = len(self.playing())
+        dealt = players * HAND_SIZE
+        seat = self.dealer
+        for place in range(players):
+            seat = self.after(seat)
+            self.hands[seat] = pile[place:dealt:players]
+        pile = pile[dealt:]
+        while FACE[pile[0]] in _NO_OPENING[self.rules.opening]:
+            pile = pile[1:] + pile[:1]
+        self.draw, self.discard, self.color = pile[1:], pile[:1], COLOR[pile[0]]
+        self.events.append(Event("deal", self.dealer, self.discard, len(self.rounds) + 1))
+        self.open_with(pile[0])
+
+    def open_with(self, card: Card) -> None:
+        face = FACE[card] if self.rules.opening == "effects" else None
+        if face == "skip":
+            self.skip(self.dealer, 1)
+        elif face == "draw2":
+            self.pending = 2
+            self.pay(self.after(self.dealer))
+        elif face == "reverse":
+            self.direction = -1
+            self.events.append(Event("reverse", self.dealer))
+            self.start_turn(self.dealer)
+        else:
+            self.end_turn(self.dealer)
+
+    def win_round(self, seat: int) -> None:
+        if self.pending:
+            self.pay(self.after(seat))
+        held = tuple(points(hand) for hand in self.hands)
+        self.rounds += (Round(seat, held),)
+        self.scores = tuple(score + sum(held) * (who == seat) for who, score in enumerate(self.scores))
+        self.events.append(Event("round", seat, amount=sum(held)))
+        if self.scores[seat] >= self.rules.target:
+            self.finish(seat)
+        else:
+            self.direction = 1
+            self.dealer = self.after(self.dealer)
+            self.deal()
+
+    def resign(self, seat: int) -> None:
+        self.events.append(Event("resign", seat))
+        self.draw += in_deck_order(self.hands[seat])
+        self.hands[seat] = ()
+        self.out |= {seat}
+        self.exposed -= {seat}
+        if self.wild_four and self.wild_four.seat == seat:
+            self.wild_four = None
+        if len(self.playing()) == 1:
+            self.finish(self.after(seat))
+        elif seat == self.turn:
+            self.pending, self.wild_four = 0, None
+            self.end_turn(seat)
+
+    def finish(self, winner: int | None) -> None:
+        self.turn, self.winner = None, winner
+        self.pending, self.drawn, self.wild_four, self.exposed = 0, None, None, _NOBODY
+        self.turn_number += 1
+        if winner is not None:
+            self.events.append(Event("win", winner))

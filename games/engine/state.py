@@ -1,0 +1,92 @@
+"""A whole position, secrets included. Players get a ``View`` of it, never the state itself."""
+
+from typing import Any, NamedTuple, Self
+
+from .cards import Card, Cards, Color
+from .rules import Rules
+
+
+class WildFour(NamedTuple):
+    """A +4 that may be challenged: its player, and their hand and the colour at the moment it fell."""
+
+    seat: int
+    hand: Cards
+    color: Color | None
+
+
+class Round(NamedTuple):
+    """A finished round: its winner, and the points each seat was left holding."""
+
+    winner: int
+    held: tuple[int, ...]
+
+
+class State(NamedTuple):
+    rules: Rules
+    seed: str
+    hands: tuple[Cards, ...]
+    draw: Cards  # top first
+    discard: Cards  # top last
+    color: Color | None  # None while an opening wild lies on top
+    turn: int | None  # None once the game is over
+    scores: tuple[int, ...]
+    direction: int = 1
+    turn_number: int = 1  # unchanged by draw-then-play, a won challenge, `uno` and `catch`
+    pending: int = 0
+    drawn: Card | None = None
+    wild_four: WildFour | None = None
+    exposed: frozenset[int] = frozenset()
+    out: frozenset[int] = frozenset()
+    dealer: int = 0
+    shuffles: int = 1
+    rounds: tuple[Round, ...] = ()
+    winner: int | None = None
+
+    @property
+    def top(self) -> Card:
+        return self.discard[-1]
+
+    @property
+    def finished(self) -> bool:
+        return self.turn is None
+
+    @property
+    def round(self) -> int:
+        """The round being played, or the one the game ended in."""
+        ended_by_going_out = self.winner is not None and not self.hands[self.winner]
+        return len(self.rounds) + (not ended_by_going_out)
+
+    def as_json(self) -> dict[str, Any]:
+        """The position as plain JSON, without the rules and the seed, which never change."""
+        four = self.wild_four
+        return {
+            "hands": [" ".join(hand) for hand in self.hands],
+            "draw": " ".join(self.draw),
+            "discard": " ".join(self.discard),
+            "scores": list(self.scores),
+            "wild_four": [four.seat, list(four.hand), four.color] if four else None,
+            "exposed": sorted(self.exposed),
+            "out": sorted(self.out),
+            "rounds": [[done.winner, list(done.held)] for done in self.rounds],
+            **{name: getattr(self, name) for name in _PLAIN_FIELDS},
+        }
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any], rules: Rules, seed: str) -> Self:
+        four = data["wild_four"]
+        return cls(
+            rules=rules,
+            seed=seed,
+            hands=tuple(tuple(hand.split()) for hand in data["hands"]),
+            draw=tuple(data["draw"].split()),
+            discard=tuple(data["discard"].split()),
+            scores=tuple(data["scores"]),
+            wild_four=WildFour(four[0], tuple(four[1]), four[2]) if four else None,
+            exposed=frozenset(data["exposed"]),
+            out=frozenset(data["out"]),
+            rounds=tuple(Round(winner, tuple(held)) for winner, held in data["rounds"]),
+            **{name: data[name] for name in _PLAIN_FIELDS},
+        )
+
+
+_PLAIN_FIELDS = ("color", "turn", "direction", "turn_number", "pending", "drawn", "dealer", "shuffles", "winner")

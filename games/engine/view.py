@@ -1,0 +1,65 @@
+"""What one seat may know. Pages, sockets, mail and bots get this, never the state."""
+
+from typing import NamedTuple
+
+from .cards import Card, Cards, Color, in_deck_order
+from .legality import card_refusal, legal_moves
+from .moves import Move, Refusal
+from .rules import Rules
+from .state import Round, State
+
+
+class View(NamedTuple):
+    """It has no field for another hand, the pile's order or the seed."""
+
+    seat: int | None  # None for a spectator
+    rules: Rules
+    hand: Cards  # in deck order
+    counts: tuple[int, ...]
+    discard: Cards  # top last
+    draw_count: int
+    color: Color | None
+    turn: int | None
+    direction: int
+    pending: int
+    drawn: Card | None  # only this seat's own
+    exposed: frozenset[int]
+    out: frozenset[int]
+    scores: tuple[int, ...]
+    round: int
+    rounds: tuple[Round, ...]
+    winner: int | None
+    moves: tuple[Move, ...]  # as `legal_moves` lists them
+    refusals: dict[Card, Refusal]  # on this seat's turn, why each unplayable card is so
+
+    @property
+    def top(self) -> Card:
+        return self.discard[-1]
+
+
+def view(state: State, seat: int | None) -> View:
+    hand = () if seat is None else in_deck_order(state.hands[seat])
+    on_turn = seat is not None and seat == state.turn
+    # Sorted, so that the order in which cards reached a hand tells nothing after a swap.
+    moves = () if seat is None else tuple(sorted(legal_moves(state, seat), key=lambda move: move.card or "~"))
+    return View(
+        seat=seat,
+        rules=state.rules,
+        hand=hand,
+        counts=tuple(map(len, state.hands)),
+        discard=state.discard,
+        draw_count=len(state.draw),
+        color=state.color,
+        turn=state.turn,
+        direction=state.direction,
+        pending=state.pending,
+        drawn=state.drawn if on_turn else None,
+        exposed=state.exposed,
+        out=state.out,
+        scores=state.scores,
+        round=state.round,
+        rounds=state.rounds,
+        winner=state.winner,
+        moves=moves,
+        refusals={card: why for card in hand if (why := card_refusal(state, card))} if on_turn else {},
+    )
