@@ -1,0 +1,31 @@
+"""Players that see only a seat's view and the log as that seat may know it."""
+
+import random
+from collections.abc import Sequence
+
+from games.engine import Event, Move, View
+
+from . import simple
+from .seat import call_or_catch, with_uno
+
+__all__ = ["LEVELS", "choose"]
+
+LEVELS = ("random", "casual", "strong")
+
+
+def choose(level: str, view: View, log: Sequence[Event], rng: random.Random) -> Move:
+    """One legal move for the seat on turn. After a catch or a late UNO it is still that seat's turn: ask again.
+
+    ``log`` holds the recent events, oldest first, each as ``Event.seen_by`` gives it; it may begin anywhere.
+    """
+    if level not in LEVELS:
+        raise ValueError(f"There is no bot level {level!r}; the levels are {', '.join(LEVELS)}.")
+    if view.seat is None or view.seat != view.turn:
+        raise ValueError("A bot moves only on its own turn.")
+    if call := call_or_catch(view):
+        return call
+    if len(view.moves) == 1:
+        return with_uno(view, view.moves[0])
+    if level == "random":
+        return with_uno(view, simple.random_move(view, rng))
+    return with_uno(view, simple.casual_move(view, rng))

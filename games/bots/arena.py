@@ -1,0 +1,71 @@
+"""Whole games among bots, and the statistics of a series of them."""
+
+import random
+import statistics
+import time
+from collections.abc import Collection, Iterator, Sequence
+from math import sqrt
+from typing import NamedTuple
+
+from games.engine import Event, Rules, apply, deal, view
+
+from . import choose
+from .orders import ORDERS, ordered_move
+
+# No orders, then each order added to those before it.
+ORDER_SETS = tuple(ORDERS[:size] for size in range(len(ORDERS) + 1))
+_Z95 = 1.96
+
+
+class Outcome(NamedTuple):
+    winner: int
+    waits: int  # times the game stopped for somebody other than the last to move in person
+    slowest_think: float  # seconds of processor time, which a busy machine does not inflate
+
+
+def play_game(levels: Sequence[str], rules: Rules, seed: str, orders: Collection[str] = ()) -> Outcome:
+    """One game, a level to a seat. With ``orders``, the bots stand for people who have all given those orders."""
+    rng = random.Random(seed)
+    state, events = deal(len(levels), seed, rules)
+    logs: list[list[Event]] = [[] for _ in levels]
+    waits, slowest, last_in_person = 0, 0.0, None
+    while (seat := state.turn) is not None:
+        for reader, log in enumerate(logs):
+            log += [event.seen_by(reader) for event in events]
+        seen = view(state, seat)
+        move = ordered_move(seen, orders) if orders else None
+        if move is None:
+            waits += last_in_person not in (None, seat)
+            last_in_person = seat
+            began = time.thread_time()
+            move = choose(levels[seat], seen, logs[seat], rng)
+            slowest = max(slowest, time.thread_time() - began)
+        state, events = apply(state, move)
+    assert state.winner is not None
+    return Outcome(state.winner, waits, slowest)
+
+
+def series(
+    players: Sequence[str], rules: Rules, seed: str, games: int, orders: Collection[str] = ()
+) -> Iterator[Outcome]:
+    """Games in which everybody moves one seat on each time. Each ``winner`` is a place in ``players``."""
+    for number in range(games):
+        seated = [(seat - number) % len(players) for seat in range(len(players))]
+        outcome = play_game([players[place] for place in seated], rules, f"{seed}/{number}", orders)
+        yield outcome._replace(winner=seated[outcome.winner])
+
+
+def wilson_interval(wins: int, games: int) -> tuple[float, float]:
+    """The 95% interval of a share of wins; unlike the normal one, it holds near 0 and 1."""
+    centre = (wins + _Z95**2 / 2) / (games + _Z95**2)
+    half = _Z95 * sqrt(wins * (games - wins) / games + _Z95**2 / 4) / (games + _Z95**2)
+    return max(0.0, centre - half), min(1.0, centre + half)
+
+
+def mean_interval(counts: Sequence[int]) -> tuple[float, tuple[float, float] | None]:
+    """The mean and its 95% interval, which a single count does not have."""
+    mean = statistics.fmean(counts)
+    if len(counts) < 2:
+        return mean, None
+    half = _Z95 * statistics.stdev(counts) / sqrt(len(counts))
+    return mean, (max(0.0, mean - half), mean + half)

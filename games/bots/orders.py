@@ -1,0 +1,36 @@
+"""Standing orders: the moves a person lets the site make for them, none of which is a real choice."""
+
+from collections.abc import Collection
+
+from games.engine import COLOR, Move, View
+
+from .seat import goes_out, no_play, offered, plays, takes_hand_of, with_uno
+
+ORDERS = ("draw", "play_drawn", "play_only", "answer")
+
+
+def ordered_move(view: View, orders: Collection[str]) -> Move | None:
+    """The move these orders make on the seat's turn, or ``None`` when the game must stop for the person.
+
+    ``draw``        draw, or take the penalty, with nothing to play
+    ``play_drawn``  play the card just drawn
+    ``play_only``   play the only playable card, if it is coloured and no penalty is pending
+    ``answer``      answer a pending penalty
+
+    They stop at a catch, a challenge, a colour, a change of hands, one card or the pair, and two different cards.
+    So ``answer`` plays a +4 only as the last card, when its colour no longer matters.
+    """
+    if view.seat is None or view.seat != view.turn or offered(view, "catch") or offered(view, "challenge"):
+        return None
+    options = plays(view)
+    if not options:
+        return no_play(view) if "draw" in orders else None
+    if ("play_drawn" if view.drawn else "answer" if view.pending else "play_only") not in orders:
+        return None
+    move = options[0]
+    assert move.card is not None
+    if COLOR[move.card] is None:
+        return move if view.pending and goes_out(view, move) else None
+    if len(options) > 1 or takes_hand_of(view, move) is not None:
+        return None
+    return with_uno(view, move)

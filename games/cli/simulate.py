@@ -1,0 +1,125 @@
+"""``unosite simulate``: bots play each other, without a database."""
+
+import argparse
+import json
+import secrets
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from tqdm import tqdm
+
+from games.bots import LEVELS
+from games.bots.arena import ORDER_SETS, mean_interval, series, wilson_interval
+from games.engine import CHOICES, MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules
+
+WAIT_GAMES = 200
+
+
+def _players(text: str) -> list[str]:
+    levels = [level.strip() for level in text.split(",")]
+    for level in levels:
+        if level not in LEVELS:
+            raise argparse.ArgumentTypeError(f"there is no level {level!r}; choose from {', '.join(LEVELS)}")
+    if not MIN_PLAYERS <= len(levels) <= MAX_PLAYERS:
+        raise argparse.ArgumentTypeError(f"a game has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(levels)}")
+    return levels
+
+
+def _whole(text: str, least: int = 0) -> int:
+    if not text.isdecimal() or int(text) < least:
+        raise argparse.ArgumentTypeError(f"expected a whole number from {least}, not {text!r}")
+    return int(text)
+
+
+def _option(text: str) -> tuple[str, Any]:
+    name, _, value = text.partition("=")
+    if name == "target":
+        return name, _whole(value)
+    if name not in CHOICES:
+        raise argparse.ArgumentTypeError(f"there is no option {name!r}; choose from {', '.join(CHOICES)}, target")
+    values = {str(choice).lower(): choice for choice in CHOICES[name]}
+    if value not in values:
+        raise argparse.ArgumentTypeError(f"{name} is one of {', '.join(values)}, not {value!r}")
+    return name, values[value]
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="unosite simulate", description="Let bots play each other, and report their wins and the waits per game."
+    )
+    add = parser.add_argument
+    add(
+        "--players", type=_players, required=True, metavar="LEVEL,LEVEL", help=f"one for each seat: {', '.join(LEVELS)}"
+    )
+    add("--games", type=lambda text: _whole(text, 1), default=1000, metavar="N", help="default: %(default)s")
+    add("--seed", metavar="S", help="any text; the same seed plays the same games (default: a new one)")
+    add("--rules", choices=PRESETS, default="house", help="the preset (default: %(default)s)")
+    add("--option", type=_option, action="append", default=[], metavar="NAME=VALUE", help="such as seven_zero=true")
+    add(
+        "--wait-games",
+        type=_whole,
+        metavar="N",
+        help=f"further games for each set of standing orders, to count waits (default: --games, at most {WAIT_GAMES})",
+    )
+    add("--json", action="store_true", help="print one line of JSON")
+    return parser
+
+
+def _simulate(players: Sequence[str], rules: Rules, seed: str, games: int, wait_games: int) -> dict[str, Any]:
+    wins, slowest, waits = [0] * len(players), 0.0, []
+    with tqdm(total=games + wait_games * len(ORDER_SETS), unit="game", file=sys.stderr, leave=False) as bar:
+        for outcome in series(players, rules, seed, games):
+            wins[outcome.winner] += 1
+            slowest = max(slowest, outcome.slowest_think)
+            bar.update()
+        # Orders overrule the bots, so these games are played apart and count for no wins.
+        for orders in ORDER_SETS if wait_games else ():
+            counts = []
+            for outcome in series(players, rules, seed, wait_games, orders):
+                counts.append(outcome.waits)
+                bar.update()
+            mean, interval = mean_interval(counts)
+            rounded = interval and [round(end, 2) for end in interval]
+            waits.append({"orders": list(orders), "per_game": round(mean, 2), "interval": rounded})
+    return {
+        "players": list(players),
+        "rules": asdict(rules),
+        "seed": seed,
+        "games": games,
+        "wins": wins,
+        "intervals": [[round(end, 4) for end in wilson_interval(won, games)] for won in wins],
+        "slowest_think_ms": round(slowest * 1000, 2),
+        "wait_games": wait_games,
+        "waits": waits,
+    }
+
+
+def _in_words(report: dict[str, Any]) -> str:
+    games = report["games"]
+    lines = [f"Games: {games}, seed {report['seed']}", "", f"{'player':<8}{'wins':>8}{'share':>8}  95% interval"]
+    for level, won, (low, high) in zip(report["players"], report["wins"], report["intervals"], strict=True):
+        lines.append(f"{level:<8}{won:>8}{won / games:>8.1%}  {low:.1%} to {high:.1%}")
+    lines += ["", f"Slowest move: {report['slowest_think_ms']} ms of processor time"]
+    if report["waits"]:
+        lines += ["", f"Waits per game (games for each set of standing orders: {report['wait_games']})"]
+        for row in report["waits"]:
+            interval = "  {:.1f} to {:.1f}".format(*row["interval"]) if row["interval"] else ""
+            lines.append(f"{', '.join(row['orders']) or 'none':<38}{row['per_game']:>7.1f}{interval}")
+    return "\n".join(lines)
+
+
+def main(argv: Sequence[str]) -> int:
+    """Run the command. Bad arguments and ``--help`` leave through ``SystemExit``, as argparse does."""
+    args = _parser().parse_args(argv)
+    rules = replace(PRESETS[args.rules], **dict(args.option))
+    seed = secrets.token_hex(4) if args.seed is None else args.seed
+    wait_games = min(args.games, WAIT_GAMES) if args.wait_games is None else args.wait_games
+    try:
+        report = _simulate(args.players, rules, seed, args.games, wait_games)
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return 130
+    print(json.dumps(report) if args.json else _in_words(report))
+    return 0
