@@ -5,12 +5,17 @@ from .events import Event
 from .legality import legal_moves, refusal
 from .moves import PLAYER_ACTIONS, IllegalMove, Move, Refusal
 from .play import apply, deal
+from .record import FORMAT, Record, Step, read_record, steps
+from .record_error import RecordError
+from .record_json import MAX_MOVES, MAX_NESTING, MAX_RECORD_BYTES
 from .rules import CHOICES, HOUSE, MAX_PLAYERS, MIN_PLAYERS, OFFICIAL, PRESETS, Rules
 from .state import Round, State
 from .view import View, view
 
 __all__ = [
-    "CHOICES", "COLOR", "COLORS", "DECK", "FACE", "HOUSE", "MAX_PLAYERS", "MIN_PLAYERS", "OFFICIAL", "PLAYER_ACTIONS",
-    "PRESETS", "Card", "Cards", "Color", "Event", "IllegalMove", "Move", "Refusal", "Round", "Rules", "State", "View",
-    "apply", "commitment", "deal", "in_deck_order", "legal_moves", "points", "refusal", "shuffle", "view",
+    "CHOICES", "COLOR", "COLORS", "DECK", "FACE", "FORMAT", "HOUSE", "MAX_MOVES", "MAX_NESTING", "MAX_PLAYERS",
+    "MAX_RECORD_BYTES", "MIN_PLAYERS", "OFFICIAL", "PLAYER_ACTIONS", "PRESETS", "Card", "Cards", "Color", "Event",
+    "IllegalMove", "Move", "Record", "RecordError", "Refusal", "Round", "Rules", "State", "Step", "View", "apply",
+    "commitment", "deal", "in_deck_order", "legal_moves", "points", "read_record", "refusal", "shuffle", "steps",
+    "view",
 ]  # fmt: skip

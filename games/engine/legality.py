@@ -114,7 +114,7 @@ def legal_moves(state: State, seat: int | None = None) -> list[Move]:
     """
     if seat is None:
         seat = state.turn
-    if seat is None or state.turn is None or seat in state.out:
+    if seat is None or state.turn is None or seat in state.out or not 0 <= seat < len(state.hands):
         return []
     moves: list[Move] = []
     if seat == state.turn:

@@ -58,5 +58,8 @@ class Refusal(Enum):
 
 class IllegalMove(ValueError):
     def __init__(self, refusal: Refusal) -> None:
-        super().__init__(refusal.value)
+        super().__init__(refusal)  # the constructor's own argument, so that the error can cross processes
         self.refusal = refusal
+
+    def __str__(self) -> str:
+        return str(self.refusal.value)

@@ -38,6 +38,9 @@ class View(NamedTuple):
 
 
 def view(state: State, seat: int | None) -> View:
+    """The table as ``seat`` sees it; ``None`` is a spectator."""
+    if seat is not None and not 0 <= seat < len(state.hands):
+        raise ValueError(f"There is no seat {seat} at this table.")  # -1 would index the last player's hand
     hand = () if seat is None else in_deck_order(state.hands[seat])
     on_turn = seat is not None and seat == state.turn
     # Sorted, so that the order in which cards reached a hand tells nothing after a swap.

@@ -1,0 +1,174 @@
+"""The game record: one JSON file that holds a whole game."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from . import record_fields as field
+from .cards import COLOR, COLORS, DECK, Cards
+from .events import Event
+from .moves import PLAYER_ACTIONS, SITE_ACTIONS, IllegalMove, Move, gettext_noop
+from .play import apply, deal
+from .record_error import RecordError
+from .record_fields import MISSING
+from .record_json import MAX_MOVES, load, printable
+from .rules import CHOICES, MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules
+from .state import State
+
+FORMAT = 1
+MAX_NAME_LENGTH = 200
+MAX_SEED_LENGTH = 512
+DIGEST = re.compile("[0-9a-fA-F]{64}")
+
+_ACTIONS = (*PLAYER_ACTIONS, *SITE_ACTIONS)
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A game as a file tells it. Only ``steps`` finds out whether its moves are legal."""
+
+    rules: Rules
+    players: tuple[str, ...]
+    seed: str
+    seed_sha256: str | None  # in lower case; what the file claims, to be compared with `commitment(seed)`
+    moves: tuple[Move, ...]  # up to the first malformed one
+    start: State | None = None  # a position that stands in for the first deal
+    malformed: RecordError | None = None  # held back, so that it hides no illegal move before it
+
+
+class Step(NamedTuple):
+    move: Move | None  # None for the deal or the starting position
+    state: State
+    events: list[Event]
+
+
+def read_record(data: bytes) -> Record:
+    """Read a file's bytes. Raises ``RecordError`` if they are no record.
+
+    >>> read_record(b'{"format": 1, "players": ["Ana", "Rui"], "seed": "00", "moves": []}').players
+    ('Ana', 'Rui')
+    """
+    top = load(data)
+    if not isinstance(top, dict):
+        raise RecordError(gettext_noop("A game record is one JSON object, and this file holds something else."))
+    field.check_keys(top)
+    field.choice(top.get("format", MISSING), "format", (FORMAT,))
+    rules = _rules(top.get("rules", {}))
+    players = _players(top.get("players", MISSING))
+    seed = _seed(top.get("seed", MISSING))
+    digest = _digest(top.get("seed_sha256"))
+    start = None if top.get("start") is None else _start(top["start"], rules, seed, len(players))
+    moves, malformed = _moves(top.get("moves", MISSING), len(players))
+    return Record(rules, players, seed, digest, moves, start, malformed)
+
+
+def steps(record: Record) -> Iterator[Step]:
+    """The deal, then the table after each move. Raises ``RecordError`` on reaching an illegal or malformed move."""
+    state, events = (record.start, []) if record.start else deal(len(record.players), record.seed, record.rules)
+    yield Step(None, state, events)
+    for number, move in enumerate(record.moves):
+        try:
+            state, events = apply(state, move)
+        except IllegalMove as illegal:
+            raise RecordError(illegal.refusal.value, move=number) from None
+        yield Step(move, state, events)
+    if record.malformed:
+        raise record.malformed
+
+
+def _rules(value: Any) -> Rules:
+    given = field.section(value, "rules", ("preset", *CHOICES, "target"))
+    preset = PRESETS[field.choice(given.get("preset", "house"), "rules.preset", tuple(PRESETS))]
+    options: dict[str, Any] = {
+        name: field.choice(given[name], f"rules.{name}", choices) for name, choices in CHOICES.items() if name in given
+    }
+    return replace(preset, **options, target=field.number(given.get("target", preset.target), "rules.target"))
+
+
+def _players(value: Any) -> tuple[str, ...]:
+    names = field.items(value, "players", MIN_PLAYERS, MAX_PLAYERS)
+    return tuple(
+        printable(unicodedata.normalize("NFC", field.text(name, f"players[{seat}]", MAX_NAME_LENGTH)))
+        for seat, name in enumerate(names)
+    )
+
+
+def _seed(value: Any) -> str:
+    seed = field.text(value, "seed", MAX_SEED_LENGTH)
+    # Unlike a name, a seed cannot be tidied: that would change the cards.
+    if printable(seed) != seed:
+        raise RecordError(gettext_noop('"seed" holds a character that cannot be printed.'))
+    return seed
+
+
+def _digest(value: Any) -> str | None:
+    if value is None:
+        return None
+    if isinstance(value, str) and DIGEST.fullmatch(value):
+        return value.lower()
+    raise RecordError(gettext_noop('"seed_sha256" must be 64 hexadecimal digits.'))
+
+
+def _cards(value: Any, name: str, least: int) -> Cards:
+    cards = field.items(value, name, least, len(DECK))
+    return tuple(field.card(card, f"{name}[{place}]") for place, card in enumerate(cards))
+
+
+def _start(value: Any, rules: Rules, seed: str, players: int) -> State:
+    start = field.section(value, "start", ("hands", "draw", "discard", "color", "turn", "direction", "scores"))
+    hands = field.items(start.get("hands", MISSING), "start.hands", players, players)
+    scores = field.items(start.get("scores", [0] * players), "start.scores", players, players)
+    discard = _cards(start.get("discard", MISSING), "start.discard", 1)
+    color = start.get("color")
+    state = State(
+        rules=rules,
+        seed=seed,
+        hands=tuple(_cards(hand, f"start.hands[{seat}]", 1) for seat, hand in enumerate(hands)),
+        draw=_cards(start.get("draw", MISSING), "start.draw", 0),
+        discard=discard,
+        color=COLOR[discard[-1]] if color is None else field.choice(color, "start.color", COLORS),
+        turn=field.number(start.get("turn", 0), "start.turn", players - 1),
+        scores=tuple(field.number(score, f"start.scores[{seat}]") for seat, score in enumerate(scores)),
+        direction=field.choice(start.get("direction", 1), "start.direction", (1, -1)),
+    )
+    # This also bounds what a move can cost.
+    if sum(map(len, (*state.hands, state.draw, state.discard))) > len(DECK):
+        raise RecordError(gettext_noop('"start" holds more than %(limit)s cards.'), {"limit": len(DECK)})
+    return state
+
+
+def _moves(value: Any, players: int) -> tuple[tuple[Move, ...], RecordError | None]:
+    moves: list[Move] = []
+    for entry in field.items(value, "moves", 0, MAX_MOVES):
+        try:
+            moves.append(_move(entry, players))
+        except RecordError as error:
+            return tuple(moves), RecordError(error.template, error.params, len(moves))
+    return tuple(moves), None
+
+
+def _move(entry: Any, players: int) -> Move:
+    if not isinstance(entry, dict):
+        raise RecordError(gettext_noop('A move must be a JSON object with a "seat" and an "action".'))
+    field.check_keys(entry)
+    seat = field.number(entry.get("seat", MISSING), "seat", players - 1)
+    action = field.choice(entry.get("action", MISSING), "action", _ACTIONS)
+    count = field.choice(entry.get("count", 1), "count", (1, 2))
+    uno = field.choice(entry.get("uno", False), "uno", (False, True))
+    if action == "play":
+        card = field.card(entry.get("card", MISSING), "card")
+        color = None if COLOR[card] else field.choice(entry.get("color", MISSING), "color", COLORS)
+        # Whether a play needs its target depends on the table, so the rules get to refuse a missing one.
+        target = entry.get("target")
+        return Move(seat, action, card, color, count, uno, target if _is_seat(target, players) else None)
+    if entry.get("card") is not None:
+        field.card(entry["card"], "card")
+    if action == "catch":
+        return Move(seat, action, target=field.number(entry.get("target", MISSING), "target", players - 1))
+    return Move(seat, action)
+
+
+def _is_seat(value: Any, players: int) -> bool:
+    return type(value) is int and 0 <= value < players

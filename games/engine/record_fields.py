@@ -1,0 +1,80 @@
+"""One field of a record, checked. Every refusal names the field."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, TypeVar
+
+from .cards import FACE, Card
+from .moves import gettext_noop
+from .record_error import RecordError
+from .record_json import MAX_DIGITS, Ambiguous, printable
+
+_T = TypeVar("_T")
+
+MAX_NUMBER = 10**MAX_DIGITS - 1
+MISSING: Any = object()
+
+
+def _wrong(value: Any, field: str, template: str, **params: Any) -> RecordError:
+    if value is MISSING:
+        return RecordError(gettext_noop('"%(field)s" is missing.'), {"field": field})
+    return RecordError(template, {"field": field, **params})
+
+
+def _excerpt(text: str) -> str:
+    return printable(text[:40]) + "..." * (len(text) > 40)
+
+
+def check_keys(fields: dict[str, Any], prefix: str = "", known: Collection[str] | None = None) -> None:
+    """Refuse a key given twice and, if only some are ``known``, any other."""
+    if isinstance(fields, Ambiguous):
+        raise RecordError(gettext_noop('"%(field)s" is given twice.'), {"field": prefix + _excerpt(fields.repeated)})
+    if known is not None:
+        for key in fields:
+            if key not in known:
+                raise RecordError(
+                    gettext_noop('"%(field)s" is unknown. The choices are: %(choices)s.'),
+                    {"field": prefix + _excerpt(key), "choices": ", ".join(known)},
+                )
+
+
+def section(value: Any, field: str, known: Collection[str]) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise _wrong(value, field, gettext_noop('"%(field)s" must be a JSON object.'))
+    check_keys(value, f"{field}.", known)
+    return value
+
+
+def items(value: Any, field: str, least: int, most: int) -> list[Any]:
+    if isinstance(value, list) and least <= len(value) <= most:
+        return value
+    if least == most:
+        raise _wrong(value, field, gettext_noop('"%(field)s" must be a list of %(count)s entries.'), count=most)
+    template = gettext_noop('"%(field)s" must be a list of %(least)s to %(most)s entries.')
+    raise _wrong(value, field, template, least=least, most=most)
+
+
+def number(value: Any, field: str, most: int = MAX_NUMBER) -> int:
+    if type(value) is int and 0 <= value <= most:
+        return value
+    raise _wrong(value, field, gettext_noop('"%(field)s" must be a whole number from 0 to %(most)s.'), most=most)
+
+
+def text(value: Any, field: str, most: int) -> str:
+    if isinstance(value, str) and len(value) <= most:
+        return value
+    raise _wrong(value, field, gettext_noop('"%(field)s" must be text of at most %(most)s characters.'), most=most)
+
+
+def choice(value: Any, field: str, choices: Sequence[_T]) -> _T:
+    for option in choices:
+        # Python holds 1, 1.0 and True equal; the format does not.
+        if type(value) is type(option) and value == option:
+            return option
+    listed = ", ".join(str(option).lower() for option in choices)
+    raise _wrong(value, field, gettext_noop('"%(field)s" must be one of: %(choices)s.'), choices=listed)
+
+
+def card(value: Any, field: str) -> Card:
+    if isinstance(value, str) and value in FACE:
+        return value
+    raise _wrong(value, field, gettext_noop('"%(field)s" must name a card, such as red-5, green-skip or wild4.'))
