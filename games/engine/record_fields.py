@@ -1,12 +1,13 @@
 """One field of a record, checked. Every refusal names the field."""
 
+import json
 from collections.abc import Collection, Sequence
 from typing import Any, TypeVar
 
 from .cards import FACE, Card
 from .moves import gettext_noop
 from .record_error import RecordError
-from .record_json import MAX_DIGITS, Ambiguous, printable
+from .record_json import MAX_DIGITS, Ambiguous, excerpt
 
 _T = TypeVar("_T")
 
@@ -17,23 +18,26 @@ MISSING: Any = object()
 def _wrong(value: Any, field: str, template: str, **params: Any) -> RecordError:
     if value is MISSING:
         return RecordError(gettext_noop('"%(field)s" is missing.'), {"field": field})
-    return RecordError(template, {"field": field, **params})
+    return RecordError(template, {"field": field, "found": _found(value), **params})
 
 
-def _excerpt(text: str) -> str:
-    return printable(text[:40]) + "..." * (len(text) > 40)
+def _found(value: Any) -> str:
+    """The value as JSON spells it, so that "1" and 1.0 can be told from 1."""
+    if isinstance(value, str):
+        return f'"{excerpt(value)}"'
+    return "[...]" if isinstance(value, list) else "{...}" if isinstance(value, dict) else json.dumps(value)
 
 
 def check_keys(fields: dict[str, Any], prefix: str = "", known: Collection[str] | None = None) -> None:
     """Refuse a key given twice and, if only some are ``known``, any other."""
     if isinstance(fields, Ambiguous):
-        raise RecordError(gettext_noop('"%(field)s" is given twice.'), {"field": prefix + _excerpt(fields.repeated)})
+        raise RecordError(gettext_noop('"%(field)s" is given twice.'), {"field": prefix + excerpt(fields.repeated)})
     if known is not None:
         for key in fields:
             if key not in known:
                 raise RecordError(
                     gettext_noop('"%(field)s" is unknown. The choices are: %(choices)s.'),
-                    {"field": prefix + _excerpt(key), "choices": ", ".join(known)},
+                    {"field": prefix + excerpt(key), "choices": ", ".join(known)},
                 )
 
 
@@ -56,7 +60,8 @@ def items(value: Any, field: str, least: int, most: int) -> list[Any]:
 def number(value: Any, field: str, most: int = MAX_NUMBER) -> int:
     if type(value) is int and 0 <= value <= most:
         return value
-    raise _wrong(value, field, gettext_noop('"%(field)s" must be a whole number from 0 to %(most)s.'), most=most)
+    template = gettext_noop('"%(field)s" is %(found)s but must be a whole number from 0 to %(most)s.')
+    raise _wrong(value, field, template, most=most)
 
 
 def text(value: Any, field: str, most: int) -> str:
@@ -71,10 +76,13 @@ def choice(value: Any, field: str, choices: Sequence[_T]) -> _T:
         if type(value) is type(option) and value == option:
             return option
     listed = ", ".join(str(option).lower() for option in choices)
-    raise _wrong(value, field, gettext_noop('"%(field)s" must be one of: %(choices)s.'), choices=listed)
+    raise _wrong(
+        value, field, gettext_noop('"%(field)s" is %(found)s but must be one of: %(choices)s.'), choices=listed
+    )
 
 
 def card(value: Any, field: str) -> Card:
     if isinstance(value, str) and value in FACE:
         return value
-    raise _wrong(value, field, gettext_noop('"%(field)s" must name a card, such as red-5, green-skip or wild4.'))
+    template = gettext_noop('"%(field)s" is %(found)s but must name a card, such as red-5, green-skip or wild4.')
+    raise _wrong(value, field, template)

@@ -11,8 +11,8 @@ MAX_RECORD_BYTES = 32 * 2**20
 MAX_MOVES = 200_000
 MAX_NESTING = 32
 MAX_DIGITS = 15  # what every JSON reader holds exactly
-MAX_BRACKETS = 5 * MAX_MOVES
-MAX_COMMAS = 20 * MAX_MOVES
+MAX_BRACKETS = 3 * MAX_MOVES
+MAX_COMMAS = 10 * MAX_MOVES
 
 # Controls, lone surrogates and line separators; then the marks that reorder the text around them.
 _UNSAFE_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
@@ -37,6 +37,12 @@ def printable(text: str) -> str:
     )
 
 
+def excerpt(text: str) -> str:
+    """The beginning of a text for a message, with invisible characters made visible."""
+    shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:30])
+    return shown + "..." * (len(text) > 30)
+
+
 def load(data: bytes) -> Any:
     if len(data) > MAX_RECORD_BYTES:
         raise RecordError(gettext_noop("The file is larger than %(limit)s MiB."), {"limit": MAX_RECORD_BYTES >> 20})
@@ -52,8 +58,8 @@ def load(data: bytes) -> Any:
         value = json.loads(text, object_pairs_hook=_object, parse_int=_integer, parse_constant=_constant)
     except json.JSONDecodeError as error:
         raise RecordError(
-            gettext_noop("The file is not valid JSON: see line %(line)s, column %(column)s."),
-            {"line": error.lineno, "column": error.colno},
+            gettext_noop("The file is not valid JSON: see line %(line)s, column %(column)s, at '%(text)s'."),
+            {"line": error.lineno, "column": error.colno, "text": excerpt(text[error.pos :].partition("\n")[0])},
         ) from None
     except RecursionError:
         raise _too_deep() from None
