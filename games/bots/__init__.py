@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from games.engine import Event, Move, View
 
-from . import simple
 from .seat import call_or_catch, with_uno
+from .simple import casual_move, random_move
+from .strong import strong_move
 
 __all__ = ["LEVELS", "choose"]
 
@@ -27,5 +28,5 @@ def choose(level: str, view: View, log: Sequence[Event], rng: random.Random) -> 
     if len(view.moves) == 1:
         return with_uno(view, view.moves[0])
     if level == "random":
-        return with_uno(view, simple.random_move(view, rng))
-    return with_uno(view, simple.casual_move(view, rng))
+        return with_uno(view, random_move(view, rng))
+    return with_uno(view, casual_move(view, rng) if level == "casual" else strong_move(view, log))

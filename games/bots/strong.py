@@ -1,0 +1,80 @@
+"""The strong level: score each move's features with tuned weights, and make the best."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import cache
+from operator import mul
+from pathlib import Path
+from typing import TypeAlias
+
+from games.engine import Event, Move, View
+
+from .features import Features, Situation, features, is_duel, situation
+from .reading import OF_COLOR, Reading
+from .seat import bluffs, goes_out, neighbour, no_play, offered, plays
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+# For each feature, a weight for each field of `Situation`.
+Weights: TypeAlias = Mapping[str, Sequence[float]]
+
+# Past this it plays whenever it can, so that hoarding never empties the pile or stalls a game.
+HOARD_LIMIT = 10
+# A challenge won moves four cards and a turn from one player to the other; one lost costs two cards.
+_CHALLENGE_FROM = 0.25
+_BLUFFERS = 0.4  # the assumed chance that a player who could bluff does, until they have been challenged
+
+
+def strong_move(view: View, log: Sequence[Event]) -> Move:
+    moves = candidates(view, log)
+    if len(moves) == 1:
+        return moves[0]
+    worth = _tuned_worth("duel" if is_duel(view) else "crowd", situation(view))
+    scores = [sum(map(mul, worth, described)) for described in features(view, log, moves)]
+    return moves[scores.index(max(scores))]
+
+
+def candidates(view: View, log: Sequence[Event]) -> list[Move]:
+    """The moves worth scoring. Going out and challenging are settled here, and it never bluffs."""
+    moves = plays(view)
+    for move in moves:
+        if goes_out(view, move):
+            return [move]
+    moves = [move for move in moves if not bluffs(view, move)]
+    if not moves:
+        challenge = offered(view, "challenge")
+        return [challenge if challenge and _bluff_chance(view, log) > _CHALLENGE_FROM else no_play(view)]
+    cheap_draw = view.rules.draw == "one" and view.draw_count + len(view.discard) > HOARD_LIMIT
+    if cheap_draw and len(view.hand) < HOARD_LIMIT:
+        moves.append(no_play(view))
+    return moves
+
+
+def _bluff_chance(view: View, log: Sequence[Event]) -> float:
+    """The chance that the +4 on top was played from a hand holding the colour before it."""
+    player = neighbour(view, -1)
+    tops = [event for event in log if event.kind in ("play", "deal")]
+    # Without the log, any colour will do: one that nothing is known about.
+    color = (tops[-2].color or tops[-2].cards[0].partition("-")[0]) if len(tops) > 1 else "blue"
+    if color not in OF_COLOR:
+        return 0.0  # an opening wild has no colour to hold
+    holds = 1 - Reading(view, log).lacks(player, OF_COLOR[color])
+    verdicts = [event.kind for event in log if event.kind in ("bluff", "no_bluff") and event.target == player]
+    bluffing = holds * (_BLUFFERS + verdicts.count("bluff")) / (1 + len(verdicts))
+    return bluffing / (bluffing + 1 - holds) if bluffing else 0.0
+
+
+def worth_in(weights: Weights, now: Situation) -> list[float]:
+    """What each feature is worth in this situation."""
+    return [sum(map(mul, weights[name], now)) for name in Features._fields]
+
+
+@cache
+def tuned_weights() -> dict[str, Weights]:
+    """``duel`` for two players and ``crowd`` for more, as ``python -m games.bots.tune`` wrote them."""
+    tables: dict[str, Weights] = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+    return tables
+
+
+@cache
+def _tuned_worth(table: str, now: Situation) -> list[float]:
+    return worth_in(tuned_weights()[table], now)
