@@ -24,7 +24,7 @@ from .seat import neighbour, with_uno
 from .shape import shape
 from .strong import WEIGHTS_FILE, Weights, candidates, worth_in
 
-GAMES = {"duel": 90_000, "crowd": 40_000}
+GAMES = {"duel": 90_000, "crowd": 75_000}
 BATCH = 100  # rounds between updates
 STEP = 0.06  # Adam's first step size; it falls to zero
 CRITIC_STEP = 0.002
