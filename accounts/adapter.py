@@ -1,0 +1,64 @@
+"""Where the site's ways differ from allauth's."""
+
+from datetime import timedelta
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import get_language, gettext as _
+
+from . import letters
+from .models import User
+from .names import name_key, validate_name
+from .reading import reading_as, site_link
+
+INVITED_UNTIL = "invited_until"
+_QUIET = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
+
+
+def admit(request: HttpRequest) -> None:
+    """Let this visitor sign up on a site that is closed to all but the invited."""
+    request.session[INVITED_UNTIL] = (timezone.now() + timedelta(hours=1)).timestamp()
+
+
+class Adapter(DefaultAccountAdapter):
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return settings.UNO_SIGNUP == "open" or request.session.get(INVITED_UNTIL, 0) > timezone.now().timestamp()
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        username = User.normalize_username(username)
+        validate_name(username)
+        if not shallow and User.named(username):
+            raise ValidationError(_("Somebody already has this name, or one that differs only in case or accents."))
+        return username
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        # Every spelling that opens an account shares one count of failures, whichever Host it came through.
+        return name_key(credentials.get("email") or credentials.get("username") or "")
+
+    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
+        return site_link("account_confirm_email", emailconfirmation.key)
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return site_link("account_reset_password_from_key", *key.split("-", 1))
+
+    def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
+        address = emailconfirmation.email_address
+        with reading_as(address.user, get_language()):
+            letters.confirm_address(
+                address.user, address.email, self.get_email_confirmation_url(request, emailconfirmation)
+            )
+
+    def send_password_reset_mail(self, user: Any, email: str, context: dict[str, Any]) -> None:
+        with reading_as(user, get_language()):
+            letters.reset_password(user, email, context["password_reset_url"])
+
+    def add_message(
+        self, request: HttpRequest, level: int, message_template: Any = None, *args: Any, **kwargs: Any
+    ) -> None:
+        # The page already shows who is logged in, and a banner would push the table off a phone's screen.
+        if message_template not in _QUIET:
+            super().add_message(request, level, message_template, *args, **kwargs)

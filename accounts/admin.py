@@ -1,0 +1,73 @@
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth import admin as auth_admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from .models import Letter, User
+
+
+def suspend(users: QuerySet[User]) -> None:
+    # One by one, because saving is what closes a person's sockets and open tables.
+    for user in users.filter(is_active=True, is_superuser=False):
+        user.is_active = False
+        user.save(update_fields=["is_active"])
+
+
+class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class OutgoingAdmin(ReadOnlyAdmin):
+    list_select_related = ["user"]
+    actions = ["retry"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).filter(due_at__isnull=False)
+
+    @admin.action(description=_("Try again now"))
+    def retry(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        queryset.exclude(error="").update(due_at=timezone.now())
+
+
+@admin.register(Letter)
+class LetterAdmin(OutgoingAdmin):
+    # Not the text: it holds the key to somebody's account.
+    fields = list_display = ("subject", "user", "address", "due_at", "attempts", "error")
+
+
+@admin.register(User)
+class UserAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
+    list_display = ("username", "email", "is_active", "is_staff", "last_seen", "date_joined")
+    list_filter = ["is_active", "is_staff"]
+    search_fields = ["username", "name_key", "email"]
+    readonly_fields = ["last_seen", "date_joined", "language", "time_zone"]
+    fieldsets = [
+        (None, {"fields": ["username", "password", "email", "mail_mode", *readonly_fields]}),
+        (_("Permissions"), {"fields": ["is_active", "is_staff", "is_superuser", "groups"]}),
+    ]
+    actions = ["suspend_accounts", "restore_accounts"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return super().get_queryset(request).filter(deleted=False)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False  # other people's games refer to the row
+
+    @admin.action(description=_("Suspend these accounts"), permissions=["change"])
+    def suspend_accounts(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        suspend(queryset)
+
+    @admin.action(description=_("Lift the suspension"), permissions=["change"])
+    def restore_accounts(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        queryset.update(is_active=True)

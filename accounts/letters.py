@@ -1,0 +1,41 @@
+"""Account mail. It is queued like game mail, so that no page waits for the mail server."""
+
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from . import mail
+from .models import Letter, User
+
+
+def write(user: User, address: str, subject: str, body: str, button: str, link: str) -> None:
+    context = {"user": user, "subject": subject, "body": body, "button": button, "link": link}
+    text, html = (render_to_string(f"mail/letter.{kind}", context).strip() for kind in ("txt", "html"))
+    Letter.objects.create(user=user, address=address, subject=subject, text=text, html=html)
+
+
+def confirm_address(user: User, address: str, link: str) -> None:
+    body = _("Confirm this address and we can tell you when it is your turn. If you did not ask, ignore this mail.")
+    write(user, address, _("Confirm your address"), body, _("Confirm my address"), link)
+
+
+def reset_password(user: User, address: str, link: str) -> None:
+    body = _("Somebody asked to reset your password. If it was not you, ignore this mail and nothing changes.")
+    write(user, address, _("Reset your password"), body, _("Choose a new password"), link)
+
+
+def send_due() -> None:
+    for letter in Letter.objects.filter(due_at__lte=timezone.now()).select_related("user").order_by("due_at")[:50]:
+        row = Letter.objects.filter(pk=letter.pk)
+        attempts = letter.attempts + 1
+        # Only one sender's update finds the row as it was read.
+        if not row.filter(attempts=letter.attempts).update(due_at=timezone.now() + mail.LEASE, attempts=attempts):
+            continue
+        stale = timezone.now() - letter.created_at > mail.STALE
+        key = f"letter:{letter.pk}:{letter.created_at.timestamp()}"
+        if not stale and (
+            error := mail.deliver(letter.user, letter.address, key, letter.subject, letter.text, letter.html)
+        ):
+            row.update(due_at=mail.retry_at(attempts), error=error)
+        else:
+            row.delete()

@@ -1,0 +1,49 @@
+"""Handing one mail to the mail server, and what follows when it will not take it."""
+
+import logging
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.mail import EmailMultiAlternatives
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from .models import User
+
+logger = logging.getLogger(__name__)
+
+# How long a sender may hold a mail before another may try: longer than a whole slow SMTP conversation.
+LEASE = timedelta(minutes=2)
+STALE = timedelta(days=3)
+
+
+def retry_at(attempts: int) -> datetime:
+    """After 10 seconds, then twice as long each time, up to an hour."""
+    return timezone.now() + timedelta(seconds=min(10 * 2 ** min(attempts - 1, 10), 3600))
+
+
+def deliver(
+    user: User, address: str, key: str, subject: str, text: str, html: str, headers: Mapping[str, str] | None = None
+) -> str:
+    """Send, and return the error if that fails. The same ``key`` gives the same Message-ID."""
+    digest = salted_hmac("message-id", key, algorithm="sha256").hexdigest()[:24]
+    own_headers = {
+        "Message-ID": f"<{digest}@{urlsplit(settings.UNO_SITE_URL).hostname}>",
+        "Auto-Submitted": "auto-generated",
+        **(headers or {}),
+    }
+    message = EmailMultiAlternatives(" ".join(subject.split()), text, to=[address], headers=own_headers)
+    message.attach_alternative(html, "text/html")
+    problem = ""
+    try:
+        message.send()
+    except (OSError, ValueError) as error:  # SMTP errors are OSErrors; a ValueError is an address it cannot write
+        problem = f"{type(error).__name__}: {error}"[:200]
+        logger.warning("mail to user %s failed: %s", user.pk, problem)
+    else:
+        logger.info("mailed user %s, Message-ID %s", user.pk, own_headers["Message-ID"])
+    if address == user.email and user.mail_failing != bool(problem):
+        User.objects.filter(pk=user.pk).update(mail_failing=bool(problem))
+    return problem

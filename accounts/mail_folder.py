@@ -1,0 +1,22 @@
+"""The mail backend of a site with no mail server: print each mail and save it as an .eml file."""
+
+import secrets
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.core.mail.backends.base import BaseEmailBackend
+from django.utils import timezone
+
+
+class EmailBackend(BaseEmailBackend):
+    def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
+        folder = settings.UNO_DATA_DIR / "mail"
+        folder.mkdir(exist_ok=True)
+        for message in email_messages:
+            path = folder / f"{timezone.now():%Y%m%d-%H%M%S-%f}-{secrets.token_hex(2)}.eml"
+            draft = path.with_suffix(".new")
+            draft.write_bytes(message.message().as_bytes())
+            draft.replace(path)
+            print(f"--- Mail to {', '.join(message.to)}: {message.subject}\n{message.body}\n--- {path}", flush=True)
+        return len(email_messages)

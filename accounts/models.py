@@ -1,0 +1,164 @@
+"""People, their preferences, and the account mail waiting to reach them."""
+
+import secrets
+from datetime import datetime, timedelta
+from typing import Any, Self
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.contrib.auth.models import AbstractUser
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from .names import name_key, validate_name
+from .sleep import Sleep
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(12)
+
+
+class MailMode(models.TextChoices):
+    EACH = "each", _("Each turn")
+    DIGEST = "digest", _("A daily digest, and the last deadline warning")
+    WARNINGS = "warnings", _("Deadline warnings only")
+    NONE = "none", _("No game mail")
+
+
+class DrawOrder(models.TextChoices):
+    SLOW = "slow", _("On clocks of an hour or more")
+    ALWAYS = "always", _("On every clock")
+    NEVER = "never", _("Never")
+
+
+class Theme(models.TextChoices):
+    AUTO = "auto", _("Like my device")
+    LIGHT = "light", _("Light")
+    DARK = "dark", _("Dark")
+
+
+class User(AbstractUser):
+    first_name = last_name = None  # type: ignore[assignment]
+    username = models.CharField(_("username"), max_length=150, unique=True, validators=[validate_name])
+    name_key = models.CharField(max_length=150, unique=True, editable=False)
+    last_seen = models.DateTimeField(null=True, blank=True)
+    # A deleted account stays as a nameless row, so that others' replays and ratings stand.
+    deleted = models.BooleanField(default=False, editable=False)
+
+    language = models.CharField(_("Language"), max_length=10, blank=True)
+    time_zone = models.CharField(_("Time zone"), max_length=64, default="UTC")
+    theme = models.CharField(_("Theme"), max_length=5, choices=Theme, default=Theme.AUTO)
+    confirm_moves = models.BooleanField(_("Ask me to confirm each move"), default=False)
+    last_table = models.JSONField(default=dict, editable=False)
+
+    mail_mode = models.CharField(_("Game mail"), max_length=8, choices=MailMode, default=MailMode.EACH)
+    digest_hour = models.PositiveSmallIntegerField(_("Hour of the digest"), default=8)
+    mail_hand = models.BooleanField(_("Show my hand in turn mail, with a link that plays that turn"), default=True)
+    mail_failing = models.BooleanField(default=False, editable=False)
+    unsubscribe_token = models.CharField(max_length=32, unique=True, default=new_token, editable=False)
+
+    sleep_start = models.TimeField(_("I go to sleep at"), null=True, blank=True)
+    sleep_end = models.TimeField(_("I wake up at"), null=True, blank=True)
+    away_until = models.DateTimeField(null=True, blank=True)
+    stand_in_after = models.PositiveIntegerField(null=True, blank=True)  # seconds into the turn; empty: at the deadline
+
+    draw_order = models.CharField(max_length=6, choices=DrawOrder, default=DrawOrder.SLOW)
+    other_orders = models.JSONField(default=list, blank=True)
+
+    def __str__(self) -> str:
+        return str(_("Deleted player")) if self.deleted else self.username
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.name_key = name_key(self.username)
+        super().save(*args, **kwargs)
+
+    def clean(self) -> None:
+        super().clean()
+        if User.objects.filter(name_key=name_key(self.username)).exclude(pk=self.pk).exists():
+            raise ValidationError(_("Somebody already has this name, or one that differs only in case or accents."))
+
+    @classmethod
+    def named(cls, name: str) -> Self | None:
+        return cls.objects.filter(name_key=name_key(name), deleted=False).first()
+
+    def get_short_name(self) -> str:
+        return self.username
+
+    get_full_name = get_short_name
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def sleep(self) -> Sleep:
+        if self.sleep_start is None or self.sleep_end is None:
+            return Sleep()
+        return Sleep(self.time_zone, self.sleep_start, self.sleep_end)
+
+    @property
+    def is_away(self) -> bool:
+        return self.away_at(timezone.now())
+
+    def away_at(self, moment: datetime) -> bool:
+        return self.away_until is not None and moment < self.away_until
+
+    def seen_within(self, span: timedelta) -> bool:
+        return self.last_seen is not None and timezone.now() - self.last_seen < span
+
+    def address_confirmed(self) -> bool:
+        return self.emailaddress_set.filter(email__iexact=self.email, verified=True).exists()
+
+    def can_be_mailed(self) -> bool:
+        """Real mail goes only to confirmed addresses; the mail folder takes any."""
+        return self.is_active and bool(self.email) and (not settings.UNO_HAS_MAIL_SERVER or self.address_confirmed())
+
+    def avoided(self) -> set[int]:
+        """Everyone this person has blocked or is blocked by."""
+        pairs = Block.objects.filter(Q(user=self) | Q(blocked=self)).values_list("user_id", "blocked_id")
+        return {other for pair in pairs for other in pair} - {self.pk}
+
+
+class Block(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="blocks")
+    blocked = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "blocked"], name="block_once")]
+
+    def __str__(self) -> str:
+        return f"{self.user} / {self.blocked}"
+
+
+class Outgoing(models.Model):
+    """Mail to send. It is pending while ``due_at`` is set, and was dropped if it ends with no ``sent_at``."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="%(class)ss")
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    due_at = models.DateTimeField(null=True, blank=True, default=timezone.now)
+    sent_at = models.DateTimeField(null=True, blank=True)
+    attempts = models.PositiveIntegerField(default=0)
+    error = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        abstract = True
+        indexes = [models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="%(class)s_due")]
+
+
+class Letter(Outgoing):
+    """Account mail, already written. The row goes once it is sent or stale, because its text holds a key."""
+
+    address = models.EmailField()
+    subject = models.TextField()
+    text = models.TextField()
+    html = models.TextField()
+
+    class Meta(Outgoing.Meta):
+        verbose_name = _("pending account mail")
+        verbose_name_plural = _("pending account mail")
+
+    def __str__(self) -> str:
+        return self.subject

@@ -1,0 +1,41 @@
+"""Pages and mail speak their reader's language and show their reader's time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from zoneinfo import available_timezones
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone, translation
+
+from .models import User
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+@contextmanager
+def reading_as(user: User | None, language: str | None = None) -> Iterator[None]:
+    """``language`` serves visitors and people who have not chosen one."""
+    language = (user and user.language) or language or settings.LANGUAGE_CODE
+    with translation.override(language), timezone.override(user.zone if user else None):
+        yield
+
+
+def site_link(route: str, *args: object) -> str:
+    """A full address, built from the configured site and never from a request's Host header."""
+    return f"{settings.UNO_SITE_URL}{reverse(route, args=args)}"
+
+
+def viewer(request: HttpRequest) -> User | None:
+    return request.user if request.user.is_authenticated else None
+
+
+def member(request: HttpRequest) -> User:
+    """The person behind a request to a `login_required` view."""
+    assert request.user.is_authenticated
+    return request.user

@@ -1,0 +1,78 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from accounts.admin import OutgoingAdmin, ReadOnlyAdmin, suspend
+from accounts.models import User
+
+from .models import Game, LoggedMove, Notice, Report, Seat
+
+
+class SeatInline(admin.TabularInline):  # type: ignore[type-arg]
+    model = Seat
+    fields = readonly_fields = ("number", "user", "bot", "misses", "won", "rating")
+    can_delete = False
+    max_num = 0
+
+
+# An admin is usually a player too, so these pages show no seed, hand, drawn card or standing order.
+@admin.register(Game)
+class GameAdmin(ReadOnlyAdmin):
+    list_display = ("id", "status", "host", "size", "turn_seconds", "version", "deadline", "created_at")
+    list_filter = ["status", "public", "rated"]
+    list_select_related = ["host"]
+    search_fields = ["=id", "seats__user__username"]
+    fields = (*list_display, "public", "rated", "options", "seed_sha256", "on_turn", "due_at", "finished_at", "moves")
+    inlines = [SeatInline]
+
+    @admin.display(description=_("moves"))
+    def moves(self, game: Game) -> str:
+        log = reverse("admin:games_loggedmove_changelist")
+        return format_html('<a href="{}?game__id__exact={}">{}</a>', log, game.pk, game.version)
+
+
+@admin.register(LoggedMove)
+class LogAdmin(ReadOnlyAdmin):
+    fields = list_display = ("game", "number", "move")
+    list_select_related = ["game"]
+    ordering = ["-pk"]
+    show_full_result_count = False
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return lookup == "game__id__exact"
+
+
+@admin.register(Notice)
+class NoticeAdmin(OutgoingAdmin):
+    fields = list_display = ("kind", "user", "game", "due_at", "attempts", "error")
+    list_select_related = ["user", "game"]
+    list_filter = ["kind"]
+
+
+@admin.register(Report)
+class ReportAdmin(ReadOnlyAdmin):
+    fields = list_display = ("message", "author", "reporter", "created_at", "handled")
+    list_select_related = ["message__user", "reporter"]
+    list_filter = ["handled"]
+    actions = ["suspend_authors", "mark_handled"]
+
+    @admin.display(description=_("author"))
+    def author(self, report: Report) -> Any:
+        return report.message.user
+
+    def has_suspend_permission(self, request: HttpRequest) -> bool:
+        return isinstance(request.user, User) and request.user.has_perm("accounts.change_user")
+
+    @admin.action(description=_("Suspend the authors"), permissions=["suspend"])
+    def suspend_authors(self, request: HttpRequest, queryset: QuerySet[Report]) -> None:
+        suspend(User.objects.filter(pk__in=queryset.values("message__user")))
+        queryset.update(handled=True)
+
+    @admin.action(description=_("Mark as handled"), permissions=["suspend"])
+    def mark_handled(self, request: HttpRequest, queryset: QuerySet[Report]) -> None:
+        queryset.update(handled=True)

@@ -1,0 +1,229 @@
+"""The sockets. They carry no moves: they only keep open pages current.
+
+A page sends `{"stamp": ..., "visible": ...}` as its heartbeat, and gets `waiting` (how many games wait for this
+person) with either a fresh table as `html` or, for a list, `stale`.
+"""
+
+import json
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from channels.consumer import get_handler_name
+from channels.db import DatabaseSyncToAsync
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.contrib import auth
+from django.http import HttpRequest
+from django.utils import translation
+
+from accounts import presence
+from accounts.models import User
+from accounts.reading import reading_as
+
+from . import snapshot as snapshots
+from .display import table
+from .models import Seat
+from .services import live, selectors
+from .snapshot import Snapshot
+
+T = TypeVar("T")
+
+MAX_MESSAGES = 30  # in ten seconds; a page sends about one
+SESSION_CHECK_SECONDS = 60
+POLICY_VIOLATION, NOT_ALLOWED = 4008, 4003
+
+_pool = ThreadPoolExecutor(3, thread_name_prefix="socket")
+
+
+async def _query(function: Callable[..., T], *args: Any) -> T:
+    result: T = await DatabaseSyncToAsync(function, thread_sensitive=False, executor=_pool)(*args)
+    return result
+
+
+class PageSocket(AsyncWebsocketConsumer):
+    """What all sockets share. By itself it refuses, which is the answer to an unknown address."""
+
+    user: User | None = None
+    window_began = 0.0
+    messages = 0
+    closed = False
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        # Channels hops to a thread before each message to tidy connections; `_query` already does that.
+        if not self.closed or message["type"] == "websocket.disconnect":
+            await getattr(self, get_handler_name(message))(message)
+
+    async def __call__(self, *args: Any, **kwargs: Any) -> None:
+        self.joined: list[str] = []
+        try:
+            await super().__call__(*args, **kwargs)
+        finally:
+            for group in self.joined:
+                await live.leave(group, self.channel_name)
+
+    async def connect(self) -> None:
+        headers = {name.decode("latin1"): value.decode("latin1") for name, value in self.scope["headers"]}
+        request = HttpRequest()
+        request.COOKIES = self.scope["cookies"]
+        request.META["HTTP_ACCEPT_LANGUAGE"] = headers.get("accept-language", "")
+        self.language = translation.get_language_from_request(request)
+        self.session_key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+        if not _from_our_page(headers):
+            await self.refuse(NOT_ALLOWED)
+            return
+        self.user = await _query(self.session_user)
+        await self.open()
+
+    async def open(self) -> None:
+        await self.refuse(NOT_ALLOWED)
+
+    async def heartbeat(self, stamp: object, visible: bool) -> None:
+        raise NotImplementedError
+
+    async def join(self, *groups: str) -> None:
+        for group in (*groups, *([live.user_group(self.user.pk)] if self.user else [])):
+            self.joined.append(group)
+            await self.channel_layer.group_add(group, self.channel_name)
+
+    async def refuse(self, code: int) -> None:
+        self.closed = True
+        await self.close(code)
+
+    async def tell(self, **message: object) -> None:
+        await self.send(json.dumps(message | {"now": time.time()}, ensure_ascii=False))
+
+    def session_user(self) -> User | None:
+        self.session_checked = time.monotonic()
+        request = HttpRequest()
+        request.session = import_module(settings.SESSION_ENGINE).SessionStore(self.session_key)
+        # Django ends a session whose password hash is old. One that is just being renewed must be left alone.
+        request.session.flush = lambda: None
+        user = auth.get_user(request)
+        return user if isinstance(user, User) else None
+
+    async def check_session(self, message: dict[str, Any]) -> None:
+        user = None if message.get("ending") == self.session_key else await _query(self.session_user)
+        if user is None:
+            await self.refuse(NOT_ALLOWED)
+        self.user = user
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        now = time.monotonic()
+        if now - self.window_began > 10:
+            self.window_began, self.messages = now, 0
+        self.messages += 1
+        try:
+            beat = json.loads(text_data or "")
+        except (ValueError, RecursionError):
+            beat = None
+        if not isinstance(beat, dict) or self.messages > MAX_MESSAGES:
+            await self.refuse(POLICY_VIOLATION)
+            return
+        # In case the push about a logout or a suspension was lost.
+        if self.user and now - self.session_checked > SESSION_CHECK_SECONDS:
+            await self.check_session({"ending": None})
+        if not self.closed:
+            await self.heartbeat(beat.get("stamp"), beat.get("visible") is True)
+
+    def count_waiting(self, seen: bool = False, but: str = "") -> int:
+        if self.user and seen:
+            presence.touch(self.user)
+        return selectors.waiting_for(self.user.pk).exclude(pk=but).count() if self.user else 0
+
+
+def _from_our_page(headers: dict[str, str]) -> bool:
+    origin, host = headers.get("origin"), headers.get("host", "")
+    try:
+        known_host = urlsplit(f"//{host}").hostname in [name.strip("[]") for name in settings.ALLOWED_HOSTS]
+    except ValueError:
+        return False
+    scheme = urlsplit(settings.UNO_SITE_URL).scheme
+    return origin == settings.UNO_SITE_URL or (known_host and origin == f"{scheme}://{host}")
+
+
+class ListSocket(PageSocket):
+    """“My games”. The page fetches itself again when told that it is stale."""
+
+    async def open(self) -> None:
+        if self.user is None:
+            await self.refuse(NOT_ALLOWED)
+            return
+        await self.join()
+        await self.accept()
+
+    async def heartbeat(self, stamp: object, visible: bool) -> None:
+        await self.tell(stale=visible, waiting=await _query(self.count_waiting, visible))
+
+    async def look_again(self, message: dict[str, Any]) -> None:
+        await self.tell(stale=True)
+
+    game_changed = look_again
+
+
+class LobbySocket(ListSocket):
+    async def open(self) -> None:
+        await self.join(live.LOBBY)
+        await self.accept()
+
+
+class TableSocket(PageSocket):
+    """A table or its waiting room, drawn for whoever is looking."""
+
+    revision = -1
+    stamp = ""
+    elsewhere = 0  # games that wait for this person, other than this one
+    my_turn = False
+
+    async def open(self) -> None:
+        self.game_id = self.scope["url_route"]["kwargs"]["game_id"]
+        # Listen first and read second, so that no move falls between the two.
+        await self.join(live.watchers_group(self.game_id))
+        snapshot = await _query(self.read)
+        if snapshot is None or not snapshot.visible_to(self.user):
+            await self.refuse(NOT_ALLOWED)
+            return
+        await self.accept()
+        await self.show(snapshot)
+
+    def read(self, unless: object = None, seen: bool = False) -> Snapshot | None:
+        """The table, unless its stamp is still the one given."""
+        self.elsewhere = self.count_waiting(seen, but=self.game_id)
+        if unless is not None:
+            rows = Seat.objects.filter(game_id=self.game_id).values_list("game__revision", "user__last_seen")
+            if rows and unless == snapshots.stamp(rows[0][0], [last_seen for _, last_seen in rows]):
+                return None
+        return Snapshot.load(self.game_id)
+
+    async def heartbeat(self, stamp: object, visible: bool) -> None:
+        if snapshot := await _query(self.read, stamp, visible):
+            await self.show(snapshot)
+        else:
+            await self.tell(waiting=self.elsewhere + self.my_turn, elsewhere=self.elsewhere)
+
+    async def look_again(self, message: dict[str, Any]) -> None:
+        await self.heartbeat(self.stamp, visible=False)
+
+    async def game_changed(self, message: dict[str, Any]) -> None:
+        if message["id"] != self.game_id:
+            self.elsewhere = await _query(self.count_waiting, False, self.game_id)
+            await self.tell(waiting=self.elsewhere + self.my_turn, elsewhere=self.elsewhere)
+        elif (snapshot := Snapshot.loads(message["snapshot"])).revision > self.revision:
+            await self.show(snapshot)
+
+    async def show(self, snapshot: Snapshot) -> None:
+        if not snapshot.visible_to(self.user):  # they have just lost their seat
+            await self.refuse(NOT_ALLOWED)
+            return
+        self.revision, self.stamp, self.my_turn = (
+            snapshot.revision,
+            snapshot.stamp,
+            table.is_turn_of(snapshot, self.user),
+        )
+        csrf_token = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME, "NOTPROVIDED")
+        with reading_as(self.user, self.language):
+            html = table.render(snapshot, self.user, csrf_token=csrf_token, elsewhere=self.elsewhere)
+        await self.tell(version=snapshot.version, html=html, waiting=self.elsewhere + self.my_turn)

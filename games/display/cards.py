@@ -1,0 +1,46 @@
+"""Cards in words and in pictures."""
+
+from functools import cache
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language, gettext as _, gettext_lazy
+
+from games.engine import COLOR, FACE, Card, Color
+
+COLOR_NAMES = {
+    "blue": gettext_lazy("blue"),
+    "green": gettext_lazy("green"),
+    "red": gettext_lazy("red"),
+    "yellow": gettext_lazy("yellow"),
+}
+# Each colour's shape as text, for mail, where SVG is not shown.
+SHAPES = {"blue": "●", "green": "▲", "red": "◆", "yellow": "■"}
+_GLYPHS = {"skip": "⊘", "reverse": "⇄", "draw2": "+2", "wild": "✦", "wild4": "+4"}
+
+
+def color_name(color: Color | None) -> str:
+    return str(COLOR_NAMES[color]) if color else _("any colour")
+
+
+def card_name(card: Card) -> str:
+    return _card_name(card, get_language())
+
+
+@cache
+def _card_name(card: Card, language: str) -> str:
+    faces = {"skip": _("Skip"), "reverse": _("Reverse"), "draw2": "+2", "wild": _("Wild"), "wild4": _("Wild +4")}
+    face, color = faces.get(FACE[card], FACE[card]), COLOR[card]
+    return _("%(color)s %(face)s") % {"color": color_name(color), "face": face} if color else face
+
+
+def glyph(card: Card) -> str:
+    return _GLYPHS.get(FACE[card], FACE[card])
+
+
+@cache
+def picture(card: Card) -> SafeString:
+    """Drawn from the parts in templates/parts/sprite.html. It has no text: the caller names the card."""
+    color = COLOR[card] or "black"
+    parts = format_html('<use href="#card-{}"/><use href="#face-{}"/>', color, FACE[card])
+    return format_html('<svg class="card {}" viewBox="0 0 60 90" aria-hidden="true">{}</svg>', color, parts)

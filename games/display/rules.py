@@ -1,0 +1,99 @@
+"""The rule options in words."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.utils.translation import gettext, gettext_lazy as _
+
+from games.engine import PRESETS, Rules
+
+from .times import duration
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+class Option(NamedTuple):
+    label: "StrOrPromise"
+    explanation: "StrOrPromise"
+    values: "dict[str | int, StrOrPromise]"
+
+
+PRESET_NAMES = {"house": _("House rules"), "official": _("Official rules")}
+PRESET_LINES = {
+    "house": _("The Brazilian family sheet: stack +2s and +4s, play twins together, one round."),
+    "official": _("The classic game: no stacking, challenge a +4, play to 500 points."),
+}
+OPTIONS = {
+    "stacking": Option(
+        _("Stacking"),
+        _("Answer a +2 or +4 with one of your own, and the whole penalty moves on."),
+        {"off": _("No stacking"), "same": _("+2 on +2, +4 on +4"), "mixed": _("Also +4 on +2")},
+    ),
+    "pairs": Option(
+        _("Pairs"),
+        _("Two identical coloured cards may go down together."),
+        {True: _("Allowed"), False: _("One card at a time")},
+    ),
+    "opening": Option(
+        _("Opening card"),
+        _("Whether an action card turned up at the deal acts on the first player."),
+        {"plain": _("Has no effect"), "effects": _("Takes effect")},
+    ),
+    "challenge": Option(
+        _("Challenging a +4"),
+        _("If its player held the current colour, they draw 4 instead. If not, you draw 6."),
+        {True: _("Allowed"), False: _("No challenges")},
+    ),
+    "catch_window": Option(
+        _("Contra UNO"),
+        _("How long somebody who forgot to call UNO can be caught."),
+        {"open": _("Until they call it"), "next_move": _("Only until the next move")},
+    ),
+    "draw": Option(
+        _("Drawing"),
+        _("How many cards you take when you draw on your turn."),
+        {"one": _("One card"), "until_playable": _("Until one can be played")},
+    ),
+    "seven_zero": Option(
+        _("Seven-zero"),
+        _("A 7 swaps your hand with a player of your choice; a 0 passes every hand on."),
+        {True: _("On"), False: _("Off")},
+    ),
+    "target": Option(_("Match length"), _("Play round after round until somebody has this many points."), {}),
+}
+
+
+def value_name(option: str, value: str | int) -> str:
+    if option != "target":
+        return str(OPTIONS[option].values[value])
+    return gettext("To %(points)s points") % {"points": value} if value else gettext("One round")
+
+
+def _nearest(rules: Rules) -> tuple[str, list[str]]:
+    """The preset these rules are closest to, and the options in which they differ from it."""
+    differences = {
+        name: [option for option in OPTIONS if getattr(rules, option) != getattr(preset, option)]
+        for name, preset in PRESETS.items()
+    }
+    return min(differences.items(), key=lambda item: len(item[1]))
+
+
+def name(rules: Rules) -> str:
+    preset, changed = _nearest(rules)
+    return gettext("%(preset)s, adjusted") % {"preset": PRESET_NAMES[preset]} if changed else str(PRESET_NAMES[preset])
+
+
+def changes(rules: Rules) -> list[str]:
+    return [f"{OPTIONS[option].label}: {value_name(option, getattr(rules, option))}" for option in _nearest(rules)[1]]
+
+
+def in_full(rules: Rules) -> list[tuple[str, str]]:
+    return [(str(OPTIONS[option].label), value_name(option, value)) for option, value in asdict(rules).items()]
+
+
+def summary(rules: Rules, turn_seconds: int, rated: bool) -> str:
+    parts = [name(rules), gettext("%(time)s a turn") % {"time": duration(turn_seconds)}]
+    if rules.target:
+        parts.append(value_name("target", rules.target))
+    return " · ".join(parts + [gettext("Rated")] * rated)

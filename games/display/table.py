@@ -1,0 +1,134 @@
+"""One person's table: what its template draws, taken from that seat's view alone."""
+
+from typing import Any
+
+import segno
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.safestring import mark_safe
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.reading import site_link
+from games.engine import Event, View
+from games.models import BOT_NAMES, MAX_EXTENSIONS, By, Status
+from games.snapshot import Player, Snapshot, moment
+
+from . import rules, story
+from .felt import felt, score_sheet
+from .hand import hand
+
+
+def is_turn_of(snapshot: Snapshot, user: User | None) -> bool:
+    me = snapshot.player(user)
+    return me is not None and snapshot.position is not None and snapshot.position["turn"] == me.number
+
+
+def render(snapshot: Snapshot, user: User | None, **extra: Any) -> str:
+    """The element `#table`, for a page or a push."""
+    me = snapshot.player(user)
+    common = {
+        "game": _public_facts(snapshot),
+        "url": reverse("game", args=[snapshot.id]),
+        "me": me,
+        "terms": rules.summary(snapshot.rules, snapshot.turn_seconds, snapshot.rated),
+        **extra,
+    }
+    if snapshot.position is None:
+        return render_to_string("table/waiting.html", common | _waiting_room(snapshot, me))
+    return render_to_string("table/table.html", common | context(snapshot, me, bool(user and user.confirm_moves)))
+
+
+def _public_facts(snapshot: Snapshot) -> dict[str, Any]:
+    names = ("id", "status", "version", "revision", "stamp", "turn_number", "size", "public", "rated", "ready")
+    return {name: getattr(snapshot, name) for name in (*names, "seed_sha256", "last_message", "rematch_id", "rules")}
+
+
+def _waiting_room(snapshot: Snapshot, me: Player | None) -> dict[str, Any]:
+    free = snapshot.size - len(snapshot.players)
+    room = {
+        "players": snapshot.players,
+        "host_id": snapshot.host_id,
+        "is_host": me is not None and me.user_id == snapshot.host_id,
+        "free": range(free),
+        "invited": snapshot.invited if me else [],
+        "bots": BOT_NAMES.items(),
+    }
+    if me and free and snapshot.status == Status.WAITING:
+        link = site_link("join", snapshot.token)
+        code = segno.make(link, error="l").svg_inline(omitsize=True, light="#fff", border=3, title=_("QR code"))
+        room |= {"link": link, "qr": mark_safe(code)}
+    return room
+
+
+def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dict[str, Any]:
+    """A game that has been dealt. Mail is written from this too."""
+    seat = me.number if me else None
+    view, names = snapshot.view(seat), [player.name for player in snapshot.players]
+    held = hand(view, names, confirm)
+    actions = {move.action for move in view.moves}
+    on_turn = None if view.turn is None else snapshot.players[view.turn]
+    my_turn = seat is not None and view.turn == seat
+    playing = seat is not None and seat not in view.out and on_turn is not None
+    recap = _recap(snapshot, me, names)
+    return {
+        "felt": felt(view, names, snapshot.players),
+        "hand": held.cards,
+        "choices": held.choices,
+        "reasons": held.reasons.items(),
+        "can_call_uno": held.can_call_uno,
+        "confirm": confirm,
+        "actions": actions,
+        "catchable": [snapshot.players[move.target or 0] for move in view.moves if move.action == "catch"],
+        "turn_moves": held.turn_moves,
+        "playing": playing,
+        "my_turn": my_turn,
+        "on_turn": on_turn,
+        "prompt": _prompt(view, actions) if my_turn else "",
+        "deadline": moment(snapshot.deadline),
+        "can_give_time": playing and not my_turn and bool(snapshot.deadline) and snapshot.extensions < MAX_EXTENSIONS,
+        "usernames": [player.username for player in snapshot.players if player.username],
+        "result": "" if on_turn else story.result(view, names),
+        "rated_players": [player for player in snapshot.players if player.rating is not None],
+        "recap": recap,
+        "latest": [line for line in recap if line.move == snapshot.version],
+        "scores": score_sheet(view, names),
+        "last_round": _last_round(view, names, recap),
+    }
+
+
+def _recap(snapshot: Snapshot, me: Player | None, names: list[str]) -> list[story.Line]:
+    """From this person's last move by hand on; for a spectator, the last few moves."""
+    seat, since = (me.number, me.last_move) if me else (None, snapshot.version - 5)
+    lines: list[story.Line] = []
+    for entry in snapshot.recent:
+        if entry.number >= since:
+            events = [Event.from_json(event).seen_by(seat) for event in entry.events]
+            # An order tells what its owner could not play, so nobody else learns of it while the game runs.
+            secret = entry.by == By.ORDER and events[0].seat != seat and snapshot.status == Status.PLAYING
+            lines += story.lines(entry.number, By.PLAYER if secret else entry.by, events, names, seat)
+    return lines
+
+
+def _last_round(view: View, names: list[str], recap: list[story.Line]) -> dict[str, Any] | None:
+    """The round that has just ended, until the reader has moved in the next."""
+    if view.turn is None or not any(line.kind == "round" for line in recap):
+        return None
+    done = view.rounds[-1]
+    return {
+        "number": len(view.rounds),
+        "winner": names[done.winner],
+        "points": sum(done.held),
+        "held": [(name, points) for seat, (name, points) in enumerate(zip(names, done.held, strict=True))
+                 if seat != done.winner and seat not in view.out],
+    }  # fmt: skip
+
+
+def _prompt(view: View, actions: set[str]) -> str:
+    if view.drawn:
+        return _("Play the card you drew, or keep it and pass.")
+    if "challenge" in actions:
+        return _("Take the cards, or challenge the +4 if you think it is a bluff.")
+    if view.pending:
+        return _("Answer the penalty, or take the cards.") if "play" in actions else _("You have no answer to this.")
+    return _("Play a raised card, or draw.") if "play" in actions else _("Nothing fits, so you have to draw.")

@@ -1,0 +1,37 @@
+"""Moments and spans in the reader's words."""
+
+from datetime import datetime
+
+from django.utils import dateformat, timezone
+from django.utils.translation import gettext as _, ngettext, pgettext
+
+
+def _parts(seconds: int) -> list[str]:
+    minutes, seconds = divmod(max(seconds, 0), 60)
+    hours, minutes = divmod(minutes, 60)
+    days, hours = divmod(hours, 24)
+    parts = [
+        days and ngettext("%d day", "%d days", days) % days,
+        hours and ngettext("%d hour", "%d hours", hours) % hours,
+        minutes and ngettext("%d minute", "%d minutes", minutes) % minutes,
+    ]
+    exact = [part for part in parts if part]
+    return exact + [ngettext("%d second", "%d seconds", seconds) % seconds] * (seconds > 0 or not exact)
+
+
+def duration(seconds: int) -> str:
+    return " ".join(_parts(seconds))
+
+
+def roughly(seconds: int) -> str:
+    return _parts(seconds)[0]
+
+
+def when(moment: datetime) -> str:
+    # Translators: a Django date format, giving "Fri 25 Dec, 14:30".
+    return dateformat.format(timezone.localtime(moment), pgettext("date and time", "D j M, H:i"))
+
+
+def when_and_zone(moment: datetime) -> str:
+    zone = timezone.get_current_timezone_name().rpartition("/")[2].replace("_", " ")
+    return _("%(when)s (%(zone)s time)") % {"when": when(moment), "zone": zone}

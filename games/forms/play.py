@@ -1,0 +1,87 @@
+"""How a person plays: standing orders, sleeping hours and being away."""
+
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+from django.utils.translation import gettext, gettext_lazy as _
+
+from accounts.forms import PreferencesForm
+from accounts.models import DrawOrder, User
+from accounts.sleep import MAX_SLEEP, Sleep
+
+MAX_AWAY_DAYS = 90
+_DRAW = _("Draw, or take the penalty, when I have nothing to play")
+_TELLS = _("A quick draw tells the others that you had nothing to play.")
+_OTHER_ORDERS = [
+    ("play_drawn", _("Play the card I drew")),
+    ("play_only", _("Play my only playable coloured card")),
+    ("answer", _("Always answer a +2 or +4, unless that means choosing a colour or a card")),
+]
+
+
+class OrdersForm(PreferencesForm):
+    draw_order = forms.ChoiceField(label=_DRAW, help_text=_TELLS, choices=DrawOrder)
+    other_orders = forms.MultipleChoiceField(
+        label=_("More orders"), required=False, choices=_OTHER_ORDERS, widget=forms.CheckboxSelectMultiple
+    )
+
+    class Meta:
+        model = User
+        fields = ("draw_order", "other_orders")
+
+
+class GameOrdersForm(forms.Form):
+    orders = forms.MultipleChoiceField(
+        label=_("In this game"),
+        help_text=_TELLS,
+        required=False,
+        choices=[("draw", _DRAW), *_OTHER_ORDERS],
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+
+class SleepForm(PreferencesForm):
+    class Meta:
+        model = User
+        fields = ("sleep_start", "sleep_end")
+        widgets = {name: forms.TimeInput({"type": "time"}, "%H:%M") for name in fields}
+
+    def clean(self) -> dict[str, Any]:
+        start, end = self.cleaned_data.get("sleep_start"), self.cleaned_data.get("sleep_end")
+        if not self.errors and (start is None) != (end is None):
+            raise forms.ValidationError(gettext("Give both times, or leave both empty."))
+        if start is not None and end is not None and Sleep("UTC", start, end).length > MAX_SLEEP:
+            raise forms.ValidationError(gettext("Sleeping hours can be at most 12 a day."))
+        return self.cleaned_data
+
+
+class AwayForm(forms.Form):
+    last_day = forms.DateField(label=_("My last day away"), widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
+    stand_in_after = forms.TypedChoiceField(
+        label=_("The stand-in moves"),
+        required=False,
+        coerce=int,
+        empty_value=None,
+        choices=[("", _("At my deadline")), (3600, _("After an hour")), (0, _("At once"))],
+    )
+
+    def __init__(self, data: Any = None, *, instance: User) -> None:
+        last_day = timezone.localdate(instance.away_until - timedelta(seconds=1)) if instance.away_until else None
+        initial = {"last_day": last_day if instance.is_away else None, "stand_in_after": instance.stand_in_after}
+        super().__init__(data, initial=initial)
+        self.user = instance
+
+    def clean_last_day(self) -> date:
+        day: date = self.cleaned_data["last_day"]
+        if not 0 <= (day - timezone.localdate()).days <= MAX_AWAY_DAYS:
+            raise forms.ValidationError(gettext("Choose a day in the next %(days)d days.") % {"days": MAX_AWAY_DAYS})
+        return day
+
+    def save(self) -> None:
+        self.user.away_until = datetime.combine(
+            self.cleaned_data["last_day"] + timedelta(days=1), time(), self.user.zone
+        )
+        self.user.stand_in_after = self.cleaned_data["stand_in_after"]
+        self.user.save(update_fields=["away_until", "stand_in_after"])

@@ -1,0 +1,146 @@
+"""Opening a table, finding one, and talking at it."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext, gettext_lazy as _
+
+from accounts.models import User
+from games import engine
+from games.display import rules, times
+from games.models import BOT_NAMES
+from games.services import chat, lobby, selectors
+from games.services.refusals import Refused
+
+DAY = 24 * 3600
+MAX_TARGET = 2000
+_CLOCKS = (30, 60, 300, 900, 3600, 4 * 3600, 12 * 3600, DAY, 2 * DAY, 3 * DAY, 7 * DAY)
+_TARGETS = (0, 100, 200, 300, 500, 1000)
+_NOT_REMEMBERED = ("invite", "recent")
+
+
+def _word(value: str | int) -> str:
+    """An option's value as a form writes it."""
+    return str(value).lower()
+
+
+class NewGameForm(forms.Form):
+    """Only `seats` and `turn_seconds` are required. An option left empty follows the preset."""
+
+    seats = forms.IntegerField(
+        label=_("Players"), min_value=engine.MIN_PLAYERS, max_value=engine.MAX_PLAYERS, initial=2
+    )
+    turn_seconds = forms.IntegerField(
+        label=_("Time a turn"),
+        min_value=30,
+        max_value=7 * DAY,
+        initial=DAY,
+        help_text=_("Under an hour, everyone plays at the same time. From an hour up, play whenever you can."),
+    )
+    recent = forms.MultipleChoiceField(label=_("Recent opponents"), required=False, widget=forms.CheckboxSelectMultiple)
+    invite = forms.CharField(
+        label=_("Invite by username"),
+        required=False,
+        max_length=300,
+        help_text=_("Separate names with commas. You also get a link to send."),
+        widget=forms.TextInput(attrs={"autocapitalize": "none"}),
+    )
+    bots = forms.IntegerField(label=_("Bots"), required=False, min_value=0, max_value=engine.MAX_PLAYERS - 1)
+    bot_level = forms.ChoiceField(label=_("Their level"), required=False, choices=BOT_NAMES.items(), initial="casual")
+    public = forms.BooleanField(label=_("Open table: anyone can join from the lobby, and watch"), required=False)
+    rated = forms.BooleanField(label=_("Rated: the result counts on the leaderboard"), required=False)
+    preset = forms.ChoiceField(required=False, choices=rules.PRESET_NAMES.items(), initial="house")
+
+    def __init__(self, user: User, data: Any = None) -> None:
+        super().__init__(data, initial=user.last_table)
+        self.user = user
+        self.fields["recent"].choices = [(name, name) for name in selectors.recent_opponents(user)]  # type: ignore[attr-defined]
+        self._offer("seats", {size: str(size) for size in range(engine.MIN_PLAYERS, engine.MAX_PLAYERS + 1)})
+        self._offer("bots", {count: str(count) for count in range(engine.MAX_PLAYERS)})
+        self._offer("turn_seconds", {seconds: times.duration(seconds) for seconds in _CLOCKS})
+        for name, option in rules.OPTIONS.items():
+            words = {"label": option.label, "help_text": option.explanation, "required": False}
+            values = _TARGETS if name == "target" else engine.CHOICES[name]
+            choices = {"": gettext("As in the preset"), **{_word(v): rules.value_name(name, v) for v in values}}
+            if name == "target":
+                self.fields[name] = forms.IntegerField(min_value=0, max_value=MAX_TARGET, **words)  # type: ignore[arg-type]
+                self._offer(name, choices)
+            else:
+                self.fields[name] = forms.ChoiceField(choices=choices.items(), **words)  # type: ignore[arg-type]
+
+    def _offer(self, name: str, choices: dict[Any, str]) -> None:
+        """The page offers the usual values; the field takes any in its range."""
+        self.fields[name].widget = forms.Select(choices=list(choices.items()))
+
+    def presets(self) -> list[tuple[str, Any, Any]]:
+        return [(name, rules.PRESET_NAMES[name], rules.PRESET_LINES[name]) for name in engine.PRESETS]
+
+    def options(self) -> list[forms.BoundField]:
+        return [self[name] for name in rules.OPTIONS]
+
+    def adjusted(self) -> bool:
+        return any(field.value() not in (None, "") for field in self.options())
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        names = [*data.get("recent", []), *re.findall(r"[^\s,;]+", data.get("invite", ""))]
+        try:
+            data["guests"] = tuple(dict.fromkeys(lobby.find_player(name) for name in names))
+        except Refused as refusal:
+            self.add_error("invite", str(refusal))
+        if "seats" in data and 1 + (data.get("bots") or 0) + len(data.get("guests", ())) > data["seats"]:
+            self.add_error("seats", gettext("That is too few seats for you, your guests and the bots."))
+        return data
+
+    def chosen_rules(self) -> engine.Rules:
+        data = self.cleaned_data
+        chosen = {name: v for name, values in engine.CHOICES.items() for v in values if _word(v) == data[name]}
+        target = {} if data["target"] is None else {"target": data["target"]}
+        return replace(engine.PRESETS[data["preset"] or "house"], **chosen, **target)  # type: ignore[arg-type]
+
+    def remember(self) -> None:
+        if self.cleaned_data["preset"]:  # a one-tap game against a bot makes no choice worth keeping
+            choice = {name: self.cleaned_data[name] for name in self.fields if name not in _NOT_REMEMBERED}
+            User.objects.filter(pk=self.user.pk).update(last_table=choice)
+
+
+class LobbyFilter(forms.Form):
+    pace = forms.ChoiceField(
+        label=_("Pace"),
+        required=False,
+        choices=[("", _("Any pace")), ("live", _("Live")), ("slow", _("Correspondence"))],
+    )
+    preset = forms.ChoiceField(
+        label=_("Rules"),
+        required=False,
+        choices=[("", _("Any rules")), *rules.PRESET_NAMES.items(), ("custom", _("Adjusted rules"))],
+    )
+    rated = forms.ChoiceField(
+        label=_("Rating"), required=False, choices=[("", _("Rated or not")), ("yes", _("Rated")), ("no", _("Unrated"))]
+    )
+
+    def chosen(self) -> dict[str, str]:
+        """A value it does not know filters nothing."""
+        self.is_valid()
+        return {name: self.cleaned_data.get(name, "") for name in self.fields}
+
+
+class InviteForm(forms.Form):
+    username = forms.CharField(max_length=150, error_messages={"required": _("Type a username to invite.")})
+
+
+class BotForm(forms.Form):
+    level = forms.ChoiceField(choices=BOT_NAMES.items())
+
+
+class ChatForm(forms.Form):
+    text = forms.CharField(max_length=chat.MAX_LENGTH, error_messages={"required": _("Type a message first.")})
+
+    def clean_text(self) -> str:
+        return " ".join(self.cleaned_data["text"].split())
+
+
+class UploadForm(forms.Form):
+    record = forms.FileField(label=_("Game record"), widget=forms.FileInput(attrs={"accept": ".json,application/json"}))

@@ -1,0 +1,184 @@
+"""A game, its seats and its log."""
+
+import secrets
+from typing import Any, NoReturn
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import DrawOrder, User, new_token
+from games import engine
+
+# From these clocks up, a game has turn mail, and respects sleeping hours.
+SLOW_CLOCK = 3600
+SLEEPY_CLOCK = 4 * 3600
+
+MAX_EXTENSIONS = 3  # of one turn
+
+
+def new_id() -> str:
+    """Too long to guess, because the address is all that guards a shared replay."""
+    return "".join(secrets.choice("abcdefghijkmnpqrstuvwxyz23456789") for _ in range(12))
+
+
+BOT_NAMES = {"random": _("Random bot"), "casual": _("Casual bot"), "strong": _("Strong bot")}
+
+
+def bot_name(level: str, number: int | None) -> str:
+    """The seat's number tells two bots of one level apart."""
+    return str(BOT_NAMES[level]) if number is None else f"{BOT_NAMES[level]} {number + 1}"
+
+
+class Status(models.TextChoices):
+    WAITING = "waiting"
+    PLAYING = "playing"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+class By(models.TextChoices):
+    """Who or what made a move."""
+
+    PLAYER = "player"
+    ORDER = "order"
+    BOT = "bot"
+    STAND_IN = "stand_in"
+    SITE = "site"
+
+
+class Game(models.Model):
+    id = models.CharField(primary_key=True, max_length=12, default=new_id, editable=False)
+    status = models.CharField(max_length=9, choices=Status, default=Status.WAITING)
+    host = models.ForeignKey(User, models.PROTECT, related_name="hosted")
+    size = models.PositiveSmallIntegerField()
+    turn_seconds = models.PositiveIntegerField()
+    public = models.BooleanField(default=False)
+    rated = models.BooleanField(default=False)
+    shared = models.BooleanField(default=False)  # anyone with the link may watch the replay
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    rematch = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+
+    # With the log, these replay the game for ever.
+    format = models.PositiveSmallIntegerField(default=engine.FORMAT)
+    options = models.JSONField()
+    preset = models.CharField(max_length=8, blank=True)  # empty when the options match neither
+    seed = models.CharField(max_length=64, blank=True)
+    seed_sha256 = models.CharField(max_length=64, blank=True)
+
+    position = models.JSONField(null=True, blank=True)
+    opening = models.JSONField(default=list)  # the events of the first deal
+    version = models.PositiveIntegerField(default=0)  # moves in the log
+    revision = models.PositiveIntegerField(default=0)  # changes of any kind that an open page should show
+    last_message = models.PositiveBigIntegerField(default=0)
+
+    # The running turn.
+    on_turn = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="turns")
+    turn_started_at = models.DateTimeField(null=True, blank=True)
+    deadline = models.DateTimeField(null=True, blank=True)
+    sleep = models.CharField(max_length=80, blank=True)  # as it was when the turn began, so a change cannot extend it
+    reminders = models.PositiveSmallIntegerField(default=0)
+    extensions = models.PositiveSmallIntegerField(default=0)
+
+    due_at = models.DateTimeField(null=True, blank=True)  # when the sweep next has something to do here
+    created_at = models.DateTimeField(default=timezone.now)
+    ready_at = models.DateTimeField(null=True, blank=True)  # a fast table, waiting for everyone to be here
+    started_at = models.DateTimeField(null=True, blank=True)
+    moved_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+    rated_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        verbose_name = _("game")
+        verbose_name_plural = _("games")
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="game_due"),
+            models.Index(fields=["public", "status", "-created_at"], name="game_lobby"),
+        ]
+
+    def __str__(self) -> str:
+        return self.id
+
+    def get_absolute_url(self) -> str:
+        return reverse("game", args=[self.id])
+
+    @property
+    def rules(self) -> engine.Rules:
+        return engine.Rules(**self.options)
+
+    @property
+    def slow(self) -> bool:
+        return self.turn_seconds >= SLOW_CLOCK
+
+    def state(self) -> engine.State:
+        assert self.position is not None
+        return engine.State.from_json(self.position, self.rules, self.seed)
+
+
+class Seat(models.Model):
+    game = models.ForeignKey(Game, models.CASCADE, related_name="seats")
+    number = models.PositiveSmallIntegerField(null=True, blank=True)  # drawn at the deal
+    user = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="seats")
+    bot = models.CharField(max_length=8, blank=True)  # its level
+    orders = models.JSONField(null=True, blank=True)  # empty: the person's default
+    misses = models.PositiveSmallIntegerField(default=0)  # in a row
+    last_move = models.PositiveIntegerField(default=0)  # the last one made by hand
+    last_read = models.PositiveBigIntegerField(default=0)  # in the chat
+
+    # Written when the game ends.
+    won = models.BooleanField(default=False)
+    stood_in = models.BooleanField(default=False)
+    turns_taken = models.PositiveIntegerField(default=0)
+    turns_missed = models.PositiveIntegerField(default=0)
+    reply_seconds = models.PositiveIntegerField(null=True, blank=True)  # the median
+    rating = models.IntegerField(null=True, blank=True)
+    rating_change = models.IntegerField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["number", "id"]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "user"], name="one_seat_each"),
+            models.UniqueConstraint(fields=["game", "number"], name="one_player_a_seat"),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.user) if self.user else bot_name(self.bot, self.number)
+
+    def standing_orders(self) -> list[str]:
+        if self.orders is not None:
+            return list(self.orders)
+        if not self.user:
+            return []
+        draws = self.user.draw_order == DrawOrder.ALWAYS or (self.user.draw_order == DrawOrder.SLOW and self.game.slow)
+        return ["draw"] * draws + list(self.user.other_orders)
+
+
+class LoggedMove(models.Model):
+    """One entry of a game's append-only log. Numbers count from 1, so the last one is the game's version."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="log", db_index=False)
+    number = models.PositiveIntegerField()
+    move = models.JSONField()
+    events = models.JSONField()  # kept so that a recap needs no replay
+    by = models.CharField(max_length=8, choices=By)
+    at = models.DateTimeField()
+    waited = models.PositiveIntegerField(null=True, blank=True)  # seconds, when a person ended their turn by hand
+
+    class Meta:
+        verbose_name = _("move")
+        verbose_name_plural = _("moves")
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_move_a_number")]
+
+    def __str__(self) -> str:
+        return f"{self.game_id} #{self.number}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("The log is append-only.")
+        super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise TypeError("The log is append-only.")

@@ -1,0 +1,76 @@
+"""What passes between people around a game."""
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+
+from .game import Game
+
+
+class Invitation(models.Model):
+    """Kept once answered, so that nobody can be asked to the same table again and again."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="invitations")
+    user = models.ForeignKey(User, models.CASCADE, related_name="invitations")
+    sender = models.ForeignKey(User, models.CASCADE, related_name="invitations_sent")
+    open = models.BooleanField(default=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "user"], name="invited_once")]
+
+    def __str__(self) -> str:
+        return f"{self.user} / {self.game_id}"
+
+
+class Message(models.Model):
+    game = models.ForeignKey(Game, models.CASCADE, related_name="messages")
+    user = models.ForeignKey(User, models.CASCADE, related_name="messages")
+    text = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["user", "created_at"], name="message_rate")]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Report(models.Model):
+    message = models.ForeignKey(Message, models.CASCADE, related_name="reports")
+    reporter = models.ForeignKey(User, models.CASCADE, related_name="reports")
+    created_at = models.DateTimeField(default=timezone.now)
+    handled = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name = _("reported message")
+        verbose_name_plural = _("reported messages")
+        constraints = [models.UniqueConstraint(fields=["message", "reporter"], name="reported_once")]
+
+    def __str__(self) -> str:
+        return str(self.message)
+
+
+class Rating(models.Model):
+    """OpenSkill's estimate of a person's skill (``mu``) and its doubt (``sigma``)."""
+
+    PROVISIONAL_GAMES = 10
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="rating")
+    mu = models.FloatField(default=25.0, db_index=True)
+    sigma = models.FloatField(default=25 / 3)
+    games = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.points}{'?' * self.provisional}"
+
+    @property
+    def points(self) -> int:
+        """On the scale chess players know, where everyone starts at 1500."""
+        return round(1500 + 30 * (self.mu - 25))
+
+    @property
+    def provisional(self) -> bool:
+        return self.games < self.PROVISIONAL_GAMES

@@ -1,0 +1,35 @@
+"""What games must do when something happens to an account."""
+
+from typing import Any
+
+from django.contrib.auth.signals import user_logged_out
+from django.db import transaction
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+from django.http import HttpRequest
+
+from accounts import presence
+from accounts.models import User
+
+from .services import live, people
+
+
+@receiver(presence.arrived)
+def arrived(user: User, **_: Any) -> None:
+    people.arrived(user)
+
+
+@receiver(user_logged_out)
+def logged_out(request: HttpRequest, user: User | None, **_: Any) -> None:
+    if user:
+        # The session still exists at this point, so it has to be named.
+        live.check_sessions(user.pk, ending=request.session.session_key)
+
+
+@receiver(post_save, sender=User)
+def account_saved(instance: User, created: bool, raw: bool, **_: Any) -> None:
+    if created or raw:
+        return
+    live.check_sessions(instance.pk)  # it may have been suspended, deleted or given a new password
+    if not instance.is_active:
+        transaction.on_commit(lambda: people.leave_waiting_tables(instance))

@@ -1,0 +1,1 @@
+"""What the site does. Views, sockets, tasks and commands are thin doors onto these."""

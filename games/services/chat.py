@@ -1,0 +1,50 @@
+"""Talk at the table."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from accounts import letters
+from accounts.models import User
+from accounts.reading import reading_as, site_link
+from games.models import Message, Report, Seat
+
+from .refusals import limit_rate
+from .table import Table
+
+MAX_LENGTH = 500
+MESSAGES_A_MINUTE = 20
+REPORTS_A_DAY = 20
+REACTIONS = ("👍", "😂", "😱", "😈", "👏")
+
+
+def say(table: Table, user: User, text: str) -> None:
+    seat = table.seat_of(user)
+    too_many = _("You can send %(most)d messages a minute. Wait a moment.")
+    limit_rate(user.messages.all(), MESSAGES_A_MINUTE, timedelta(minutes=1), too_many)
+    table.game.last_message = Message.objects.create(game=table.game, user=user, text=text).pk
+    Seat.objects.filter(pk=seat.pk).update(last_read=table.game.last_message)
+    table.save()
+
+
+def heard_by(user: User, game_id: str) -> QuerySet[Message]:
+    """Newest first."""
+    messages = Message.objects.filter(game_id=game_id).exclude(user__in=user.avoided())
+    return messages.select_related("user").order_by("-pk")
+
+
+def mark_read(user: User, game_id: str, message_id: int) -> None:
+    Seat.objects.filter(game_id=game_id, user=user, last_read__lt=message_id).update(last_read=message_id)
+
+
+@transaction.atomic
+def report(message: Message, reporter: User) -> None:
+    limit_rate(reporter.reports.all(), REPORTS_A_DAY, timedelta(days=1), _("You can report %(most)d messages a day."))
+    _report, new = Report.objects.get_or_create(message=message, reporter=reporter)
+    for admin in User.objects.filter(is_superuser=True, is_active=True).exclude(email="") if new else ():
+        with reading_as(admin):
+            body = _("%(reporter)s reported a message by %(author)s.") % {"reporter": reporter, "author": message.user}
+            link = site_link("admin:games_report_changelist")
+            letters.write(admin, admin.email, _("A message was reported"), body, _("See the reports"), link)

@@ -1,0 +1,31 @@
+"""What is written once, when a game ends."""
+
+from statistics import median
+
+from django.utils import timezone
+
+from games.models import By, Seat, Status
+
+from . import notices, ratings
+from .table import Table
+
+
+def finish(table: Table) -> None:
+    game = table.game
+    game.status, game.finished_at = Status.FINISHED, timezone.now()
+    # Only now: figures that moved during a game would give away which moves were standing orders.
+    log = list(game.log.values_list("move", "by", "waited"))
+    for seat in table.seats:
+        own = [(by, waited) for move, by, waited in log if move["seat"] == seat.number]
+        replies = [waited for _, waited in own if waited is not None]
+        seat.won = seat.number == table.state.winner
+        seat.stood_in = any(by == By.STAND_IN for by, _ in own)
+        seat.turns_taken = len(replies)
+        seat.turns_missed = sum(by == By.SITE for by, _ in own) if seat.user else 0
+        seat.reply_seconds = round(median(replies)) if replies else None
+    Seat.objects.bulk_update(table.seats, ["won", "stood_in", "turns_taken", "turns_missed", "reply_seconds"])
+    ratings.rate(game, table.seats)
+    # Somebody who has just watched their game against bots end needs no mail about it.
+    watching = len(table.people) == 1 and table.people[0].seen_within(notices.GRACE)
+    if not watching:
+        notices.tell(game, table.people, notices.Kind.OVER)

@@ -1,0 +1,29 @@
+"""“Play now”: the longest-waiting open table that fits, or else a new one."""
+
+from contextlib import suppress
+
+from accounts.models import User
+from games import engine
+from games.models import Game, Status
+
+from . import lobby, selectors
+from .refusals import Refused
+from .table import locked
+
+_LIVE_TURN_SECONDS = 60
+_SLOW_TURN_SECONDS = 24 * 3600
+
+
+def play_now(user: User, pace: str, preset: str, rated: str) -> Game:
+    fitting = selectors.public_games(user, Status.WAITING, pace, preset, rated).order_by("created_at")
+    for game_id in list(fitting.exclude(seats__user=user).values_list("pk", flat=True)[:10]):
+        # Somebody else may take the last seat first.
+        with suppress(Refused), locked(game_id) as table:
+            lobby.sit(table, user)
+            return table.game
+    if own := fitting.filter(seats__user=user).first():
+        return own
+    seconds = _LIVE_TURN_SECONDS if pace == "live" else _SLOW_TURN_SECONDS
+    return lobby.open_table(
+        user, 2, seconds, engine.PRESETS.get(preset, engine.HOUSE), public=True, rated=rated == "yes"
+    )

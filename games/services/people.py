@@ -1,0 +1,52 @@
+"""What follows in a person's games when something changes about the person."""
+
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.models import Block, User
+from games.models import Game, Invitation, Status
+
+from . import live, lobby, selectors
+from .table import locked
+
+
+def game_ids(user: User, *statuses: Status) -> list[str]:
+    return list(user.seats.filter(game__status__in=statuses).order_by("game_id").values_list("game_id", flat=True))
+
+
+def arrived(user: User) -> None:
+    ready = Game.objects.filter(status=Status.WAITING, ready_at__isnull=False)
+    # Read first, so that an ordinary arrival writes nothing.
+    for game_id in list(ready.filter(seats__user=user).values_list("pk", flat=True)):
+        ready.filter(pk=game_id).update(due_at=timezone.now())
+    live.look_again(selectors.companions(user))
+
+
+def away_changed(user: User) -> None:
+    """Show it at each of their tables, and call the stand-in on or off."""
+    for game_id in game_ids(user, *selectors.ACTIVE):
+        with locked(game_id) as table:
+            table.save()
+
+
+def block(user: User, other: User) -> None:
+    """Running games go on, without each other's chat."""
+    Block.objects.get_or_create(user=user, blocked=other)
+    between = Invitation.objects.filter(Q(user=user, sender=other) | Q(user=other, sender=user), open=True)
+    for invitation in between.select_related("user"):
+        with locked(invitation.game_id) as table:
+            lobby.decline(table, invitation.user)
+    for game_id in set(game_ids(user, Status.WAITING)) & set(game_ids(other, Status.WAITING)):
+        with locked(game_id) as table:
+            if table.game.status == Status.WAITING and {user, other} <= set(table.people):
+                lobby.leave(table, other if table.game.host_id == user.pk else user)
+
+
+def leave_waiting_tables(user: User) -> None:
+    for game_id in list(user.invitations.filter(open=True).values_list("game_id", flat=True)):
+        with locked(game_id) as table:
+            lobby.decline(table, user)
+    for game_id in game_ids(user, Status.WAITING):
+        with locked(game_id) as table:
+            if table.game.status == Status.WAITING and user in table.people:
+                lobby.leave(table, user)

@@ -1,0 +1,74 @@
+"""A stored game as a record file, checking one against the other, and records that people bring."""
+
+import json
+import zlib
+from typing import Any
+
+from accounts.models import User
+from games import engine
+from games.models import Game, Status, Upload
+
+UPLOADS_KEPT = 10
+
+
+def export(game: Game) -> dict[str, Any]:
+    """The whole game, seed and all: for players only once it has finished."""
+    log = game.log.filter(number__lte=game.version).values_list("move", "by", "at")
+    state = game.state()
+    return {
+        "format": game.format,
+        "rules": {"preset": game.preset or "house", **game.options},
+        "players": [str(seat) for seat in game.seats.select_related("user")],
+        "seed": game.seed,
+        "seed_sha256": game.seed_sha256,
+        "result": {"winner": state.winner, "scores": list(state.scores)},
+        "moves": [{**move, "by": by, "at": at.isoformat(timespec="seconds")} for move, by, at in log],
+    }
+
+
+def dumps(record: dict[str, Any]) -> str:
+    """One move a line, so that a record reads and diffs well."""
+    head = json.dumps({key: value for key, value in record.items() if key != "moves"}, ensure_ascii=False)
+    moves = ",\n  ".join(json.dumps(move) for move in record["moves"])
+    return f'{head[:-1]},\n "moves": [\n  {moves}\n]}}\n'
+
+
+def fault(game: Game) -> str | None:
+    """How the stored game differs from its own log, if it does."""
+    if game.position is None:
+        return "it has started, but has no state" if game.status in (Status.PLAYING, Status.FINISHED) else None
+    # The game may be moving on meanwhile, so only a log that is ahead of it afterwards is at fault.
+    log = list(game.log.values_list("number", "events"))
+    if len(log) > Game.objects.values_list("version", flat=True).get(pk=game.pk):
+        return "its log is longer than its version"
+    log = log[: game.version]
+    if [number for number, _ in log] != list(range(1, game.version + 1)):
+        return f"its log is not moves 1 to {game.version}"
+    if engine.commitment(game.seed) != game.seed_sha256:
+        return "its seed does not match the digest shown at the deal"
+    try:
+        record = engine.read_record(dumps(export(game)).encode())
+        for (number, events), step in zip([(0, game.opening), *log], engine.steps(record), strict=True):
+            if events != [event.as_json() for event in step.events]:
+                return f"move {number} replays differently"
+    except engine.RecordError as error:
+        return str(error) if error.move is None else f"move {error.move + 1} is illegal: {error}"
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        return f"it cannot be read: {error!r}"
+    if step.state.as_json() != game.position or step.state.finished != (game.status == Status.FINISHED):
+        return "its log leads to a different state"
+    return None
+
+
+def keep_upload(user: User, data: bytes) -> Upload:
+    """Raises ``RecordError`` unless the file is a record with only legal moves."""
+    for _ in engine.steps(engine.read_record(data)):
+        pass
+    upload = Upload.objects.create(user=user, zipped=zlib.compress(data))
+    older = user.uploads.order_by("-created_at").values_list("pk", flat=True)[UPLOADS_KEPT:]
+    Upload.objects.filter(pk__in=list(older)).delete()
+    return upload
+
+
+def uploaded(upload_id: str) -> engine.Record:
+    return engine.read_record(zlib.decompress(Upload.objects.get(pk=upload_id).zipped))

@@ -1,0 +1,65 @@
+"""A game under its row lock. Whatever changes a game takes a `Table`, and only `locked` makes one."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from games import engine
+from games.models import Game, Seat, Status
+from games.snapshot import Snapshot
+
+from . import clocks, live
+from .refusals import Refused
+
+
+class Table:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.seats = list(game.seats.select_related("user"))
+        self._stored = {field.attname: getattr(game, field.attname) for field in Game._meta.concrete_fields}
+
+    @cached_property
+    def state(self) -> engine.State:
+        return self.game.state()
+
+    @property
+    def people(self) -> list[User]:
+        return [seat.user for seat in self.seats if seat.user]
+
+    @property
+    def on_turn(self) -> Seat | None:
+        playing = self.game.status == Status.PLAYING
+        return self.seats[self.state.turn] if playing and self.state.turn is not None else None
+
+    def seat_of(self, user: User) -> Seat:
+        for seat in self.seats:
+            if seat.user_id == user.pk:
+                return seat
+        raise Refused(_("You have no seat at this table."))
+
+    def reschedule(self) -> None:
+        """Write the game, with the next moment at which the sweep must look at it."""
+        self.game.due_at = clocks.due_at(self.game, self.on_turn)
+        changed = {name: value for name, old in self._stored.items() if (value := getattr(self.game, name)) != old}
+        if changed:
+            Game.objects.filter(pk=self.game.pk).update(**changed)
+            self._stored |= changed
+
+    def save(self, also_tell: Iterable[int] = ()) -> None:
+        """Write the game and, once that is committed, show it on every open page."""
+        self.game.revision += 1
+        lobby_news = self.game.status == Status.WAITING or self.game.status != self._stored["status"]
+        self.reschedule()
+        snapshot = Snapshot.of(self.game, self.seats)
+        live.game_changed(snapshot, also_tell, in_lobby=self.game.public and lobby_news)
+
+
+@contextmanager
+def locked(game_id: str) -> Iterator[Table]:
+    """One transaction: if the block raises, nothing has changed."""
+    with transaction.atomic():
+        yield Table(Game.objects.select_for_update(no_key=True).get(pk=game_id))

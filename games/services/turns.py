@@ -1,0 +1,162 @@
+"""The only writer of a game's state and log."""
+
+import random
+import secrets
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from games import bots, engine
+from games.bots.orders import ordered_move
+from games.engine import Event, Move
+from games.models import MAX_EXTENSIONS, By, LoggedMove, Seat, Status
+
+from . import clocks, endings, notices
+from .refusals import Refused, Stale
+from .table import Table
+
+# Orders could otherwise run for ever, when nobody can play and nothing is left to draw.
+MAX_CHAIN = 50
+MAX_MISSES = 3
+_BOT_MEMORY = 120  # moves
+
+
+def deal(table: Table) -> None:
+    game = table.game
+    secrets.SystemRandom().shuffle(table.seats)
+    for number, seat in enumerate(table.seats):
+        seat.number = number
+    Seat.objects.bulk_update(table.seats, ["number"])
+    game.seed = secrets.token_hex(32)
+    game.seed_sha256 = engine.commitment(game.seed)
+    table.state, events = engine.deal(len(table.seats), game.seed, game.rules)
+    game.opening = [event.as_json() for event in events]
+    game.status, game.size, game.ready_at = Status.PLAYING, len(table.seats), None
+    game.started_at = game.moved_at = timezone.now()
+    _settle(table, turn_before=0)
+
+
+def submit(table: Table, user: User, version: int, move: Move) -> None:
+    """Make a person's own move, if the table is still the ``version`` they saw."""
+    seat = table.seat_of(user)
+    if seat.number is None:
+        raise Refused(_("The cards have not been dealt."))
+    if move.seat != seat.number:
+        raise Refused(_("You can move only for your own seat."))
+    if move.action not in engine.PLAYER_ACTIONS:
+        raise Refused(_(engine.Refusal.UNKNOWN_ACTION.value))
+    if version != table.game.version:
+        raise Stale(_("The table changed before your move arrived, so it was not made. This is how things stand."))
+    turn_before = table.state.turn_number
+    try:
+        _log(table, move, By.PLAYER)
+    except engine.IllegalMove as illegal:
+        raise Refused(_(illegal.refusal.value)) from None
+    seat.misses, seat.last_move = 0, table.game.version
+    Seat.objects.filter(pk=seat.pk).update(misses=0, last_move=seat.last_move)
+    _settle(table, turn_before, mover=seat)
+    table.save()
+
+
+def move_for_machine(table: Table) -> None:
+    """One move of a bot, so that a watcher can follow; or a stand-in's whole turn."""
+    seat, turn_before = table.on_turn, table.state.turn_number
+    assert seat is not None
+    while table.state.turn_number == turn_before:
+        recent = table.game.log.filter(number__gt=table.game.version - _BOT_MEMORY).values_list("events", flat=True)
+        entries = [table.game.opening] * (table.game.version < _BOT_MEMORY) + list(recent)
+        log = [Event.from_json(event).seen_by(seat.number) for events in entries for event in events]
+        move = bots.choose(seat.bot or "casual", engine.view(table.state, seat.number), log, random.Random())
+        _log(table, move, By.BOT if seat.bot else By.STAND_IN)
+        if seat.bot:
+            break
+    _settle(table, turn_before)
+    table.save()
+
+
+def time_out(table: Table) -> None:
+    """The deadline has passed: pass the player, or at a third miss in a row take them out of the game."""
+    seat, state = table.on_turn, table.state
+    assert seat is not None
+    assert seat.user is not None
+    assert state.turn is not None
+    seat.misses += 1
+    seat.save(update_fields=["misses"])
+    others = [other for other in table.seats if other.user and other is not seat and other.number not in state.out]
+    if seat.misses < MAX_MISSES:
+        action = "timeout"
+    else:
+        action = "abandon" if others and all(other.misses >= MAX_MISSES - 1 for other in others) else "resign"
+    _log(table, Move(state.turn, action), By.SITE)
+    _settle(table, state.turn_number)
+    if not table.state.finished and (action == "resign" or table.game.slow):
+        notices.tell(table.game, [seat.user], notices.Kind.RESIGNED if action == "resign" else notices.Kind.PASSED)
+    table.save()
+
+
+def withdraw(table: Table, user: User) -> None:
+    """Resign for somebody who is leaving the site."""
+    number, turn_before = table.seat_of(user).number, table.state.turn_number
+    if number is not None and not table.state.finished and number not in table.state.out:
+        _log(table, Move(number, "resign"), By.PLAYER)
+        _settle(table, turn_before)
+    table.save()
+
+
+def give_time(table: Table, user: User, turn_number: int | None) -> None:
+    """Add one more turn's time to an opponent's running clock."""
+    seat, game = table.seat_of(user), table.game
+    if not game.deadline or turn_number != table.state.turn_number:
+        raise Stale(_("That turn is already over."))
+    if seat is table.on_turn or seat.number in table.state.out:
+        raise Refused(_("Only an opponent can give more time."))
+    if game.extensions >= MAX_EXTENSIONS:
+        raise Refused(_("A turn can be extended at most %(most)d times.") % {"most": MAX_EXTENSIONS})
+    game.extensions += 1
+    clocks.extend(game, timedelta(seconds=game.turn_seconds))
+    table.save()
+
+
+def _log(table: Table, move: Move, by: By) -> None:
+    game, before, now = table.game, table.state, timezone.now()
+    table.state, events = engine.apply(before, move)
+    waited = None
+    ended_turn = table.state.turn_number != before.turn_number and move.action != "resign"
+    if by == By.PLAYER and ended_turn and game.turn_started_at:
+        waited = max(0, round((now - game.turn_started_at).total_seconds()))
+    game.version, game.moved_at = game.version + 1, now
+    LoggedMove.objects.create(
+        game=game, number=game.version, move=move.as_json(), events=[event.as_json() for event in events], by=by,
+        at=now, waited=waited,
+    )  # fmt: skip
+
+
+def _follow_orders(table: Table) -> None:
+    for _link in range(MAX_CHAIN):
+        seat = table.on_turn
+        orders = seat.standing_orders() if seat else None
+        move = ordered_move(engine.view(table.state, table.state.turn), orders) if orders else None
+        if move is None:
+            return
+        _log(table, move, By.ORDER)
+
+
+def _settle(table: Table, turn_before: int, mover: Seat | None = None) -> None:
+    """Do what follows by itself from a move, then start the clock of whoever the game stops for."""
+    game, version = table.game, table.game.version
+    only_bots = all(seat.bot or seat.number in table.state.out for seat in table.seats)
+    if only_bots and table.state.turn is not None:
+        _log(table, Move(table.state.turn, "abandon"), By.SITE)
+    _follow_orders(table)
+    game.position = table.state.as_json()
+    if table.state.turn_number == turn_before:
+        return
+    seat = table.on_turn
+    clocks.start_turn(game, seat)
+    if seat is None:
+        endings.finish(table)
+    elif seat.user:
+        own = seat is mover and game.version == version
+        notices.turn_began(game, seat.user, first=turn_before == 0, by_own_move=own)

@@ -1,0 +1,156 @@
+"""All that is needed to draw a table for anybody, as plain data that a push can carry between servers.
+
+It holds every hand, so it never leaves the server: `display` takes one seat's view of it. It holds no seed.
+"""
+
+import json
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any, NamedTuple, Self
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.presence import ONLINE
+
+from . import engine
+from .models import Game, LoggedMove, Seat, Status, bot_name
+
+RECAP_MOVES = 60
+
+
+def _seconds(moment: datetime | None) -> float:
+    return moment.timestamp() if moment else 0
+
+
+def moment(seconds: float) -> datetime | None:
+    return datetime.fromtimestamp(seconds, UTC) if seconds else None
+
+
+def stamp(revision: int, last_seen: Sequence[datetime | None]) -> str:
+    """Differs whenever a page needs redrawing: the game changed, or somebody came or went."""
+    now = timezone.now()
+    return f"{revision}-" + "".join("1" if seen and now - seen < ONLINE else "0" for seen in last_seen)
+
+
+class Player(NamedTuple):
+    seat_id: int
+    number: int | None
+    user_id: int | None
+    username: str  # empty for a bot or a deleted account
+    bot: str
+    last_seen: float
+    away_until: float
+    misses: int
+    last_move: int
+    rating: int | None
+    rating_change: int | None
+
+    @classmethod
+    def of(cls, seat: Seat) -> Self:
+        user = seat.user if seat.user and not seat.user.deleted else None
+        seen, away = (user.last_seen, user.away_until) if user else (None, None)
+        return cls(
+            seat.pk, seat.number, seat.user_id, user.username if user else "", seat.bot, _seconds(seen),
+            _seconds(away), seat.misses, seat.last_move, seat.rating, seat.rating_change,
+        )  # fmt: skip
+
+    @property
+    def name(self) -> str:
+        return self.username or (bot_name(self.bot, self.number) if self.bot else _("Deleted player"))
+
+    @property
+    def online(self) -> bool:
+        return timezone.now().timestamp() - self.last_seen < ONLINE.total_seconds()
+
+    @property
+    def away(self) -> datetime | None:
+        return moment(self.away_until) if self.away_until > timezone.now().timestamp() else None
+
+
+class Entry(NamedTuple):
+    """A move of the log; number 0 is the first deal."""
+
+    number: int
+    by: str
+    events: list[list[Any]]
+
+
+class Snapshot(NamedTuple):
+    id: str
+    status: str
+    revision: int
+    version: int
+    host_id: int
+    size: int
+    turn_seconds: int
+    public: bool
+    rated: bool
+    token: str
+    ready: bool
+    options: dict[str, Any]
+    seed_sha256: str
+    position: dict[str, Any] | None
+    deadline: float
+    extensions: int
+    last_message: int
+    rematch_id: str | None
+    invited: list[str]
+    players: list[Player]
+    recent: list[Entry]
+
+    @classmethod
+    def of(cls, game: Game, seats: Sequence[Seat]) -> Self:
+        invited: list[str] = []
+        recent: list[Entry] = []
+        if game.status == Status.WAITING:
+            invited = list(game.invitations.filter(open=True).order_by("pk").values_list("user__username", flat=True))
+        elif game.position:
+            oldest = min(seat.last_move for seat in seats if seat.user_id)
+            oldest = max(oldest, game.version - RECAP_MOVES + 1)
+            log = LoggedMove.objects.filter(game_id=game.pk, number__range=(oldest, game.version))
+            recent = [Entry(0, "", game.opening)] * (oldest == 0)
+            recent += map(Entry._make, log.values_list("number", "by", "events"))
+        return cls(
+            game.pk, game.status, game.revision, game.version, game.host_id, game.size, game.turn_seconds,
+            game.public, game.rated, game.token, game.ready_at is not None, game.options, game.seed_sha256,
+            game.position, _seconds(game.deadline), game.extensions, game.last_message, game.rematch_id, invited,
+            [Player.of(seat) for seat in seats], recent,
+        )  # fmt: skip
+
+    @classmethod
+    def load(cls, game_id: str) -> Self | None:
+        # One query, so that the game and its seats are of the same moment.
+        seats = list(Seat.objects.filter(game_id=game_id).select_related("game", "user"))
+        return cls.of(seats[0].game, seats) if seats else None
+
+    def dumps(self) -> str:
+        return json.dumps(self)
+
+    @classmethod
+    def loads(cls, text: str) -> Self:
+        *fields, players, recent = json.loads(text)
+        return cls._make([*fields, list(map(Player._make, players)), list(map(Entry._make, recent))])
+
+    @property
+    def rules(self) -> engine.Rules:
+        return engine.Rules(**self.options)
+
+    @property
+    def stamp(self) -> str:
+        return stamp(self.revision, [moment(player.last_seen) for player in self.players])
+
+    @property
+    def turn_number(self) -> int:
+        return self.position["turn_number"] if self.position else 0
+
+    def player(self, user: User | None) -> Player | None:
+        return next((player for player in self.players if user and player.user_id == user.pk), None)
+
+    def visible_to(self, user: User | None) -> bool:
+        return self.public or self.player(user) is not None
+
+    def view(self, seat: int | None) -> engine.View:
+        assert self.position is not None
+        return engine.view(engine.State.from_json(self.position, self.rules, seed=""), seat)

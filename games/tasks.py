@@ -1,0 +1,32 @@
+"""Celery's doors onto the sweeps."""
+
+import threading
+from collections.abc import Callable
+
+from celery import shared_task
+from django.db import close_old_connections
+
+from .services import deadlines, mailer
+
+_game_lanes = threading.Semaphore(1)
+_mail_lanes = threading.Semaphore(mailer.LANES)
+
+
+def _run_if_free(lanes: threading.Semaphore, sweep: Callable[[], None]) -> None:
+    """A slow sweep must not fill the worker with others of its kind."""
+    if lanes.acquire(blocking=False):
+        try:
+            sweep()
+        finally:
+            lanes.release()
+            close_old_connections()
+
+
+@shared_task
+def sweep_games() -> None:
+    _run_if_free(_game_lanes, deadlines.sweep)
+
+
+@shared_task
+def sweep_mail() -> None:
+    _run_if_free(_mail_lanes, mailer.sweep)

@@ -1,0 +1,102 @@
+"""Tags and filters that every template has."""
+
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+from django import template
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language, gettext as _
+
+from accounts.models import User
+from accounts.presence import ONLINE
+from games import engine
+from games.display import cards, felt, rules, times
+from games.models import Game, Seat
+
+register = template.Library()
+
+register.filter("picture", cards.picture)
+register.filter("card_name", cards.card_name)
+register.filter("glyph", cards.glyph)
+register.filter("roughly", times.roughly)
+register.filter("when", times.when)
+register.filter("when_and_zone", times.when_and_zone)
+register.filter("rule_changes", rules.changes)
+
+
+@register.filter
+def card_color(card: engine.Card) -> str:
+    return engine.COLOR[card] or "black"
+
+
+@register.filter
+def shape(color: str) -> str:
+    return cards.SHAPES.get(color, "")
+
+
+@register.filter
+def terms(game: Game) -> str:
+    return rules.summary(game.rules, game.turn_seconds, game.rated)
+
+
+@register.filter
+def others(game: Game, user: Any) -> list[Seat]:
+    return [seat for seat in game.seats.all() if seat.user is None or seat.user != user]
+
+
+@register.filter
+def top_card(game: Game) -> engine.Card:
+    return game.state().top
+
+
+@register.filter
+def mover(game: Game) -> Seat | None:
+    return next((seat for seat in game.seats.all() if seat.user_id == game.on_turn_id), None)
+
+
+@register.filter
+def outcome(game: Game, user: Any) -> str:
+    winner = next((seat for seat in game.seats.all() if seat.won), None)
+    if winner is None:
+        return _("Abandoned")
+    return _("You won!") if winner.user == user else _("%(name)s won.") % {"name": winner}
+
+
+@register.filter
+def online(user: User | None) -> bool:
+    return user is not None and user.seen_within(ONLINE)
+
+
+@register.filter
+def countdown(deadline: datetime) -> SafeString:
+    """The time left, which the page's script keeps ticking."""
+    left = times.roughly(int((deadline - timezone.now()).total_seconds()))
+    return format_html('<time data-countdown datetime="{}">{}</time>', deadline.isoformat(timespec="seconds"), left)
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return format_html('<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><use href="#icon-{}"/></svg>', name)
+
+
+@register.simple_tag
+def rule_list(chosen: engine.Rules) -> str:
+    return _rule_list(chosen, get_language())
+
+
+@lru_cache(256)
+def _rule_list(chosen: engine.Rules, language: str) -> str:
+    """Drawn into every push, and always the same."""
+    return render_to_string("parts/rule_list.html", {"options": rules.in_full(chosen)})
+
+
+@register.simple_tag
+@lru_cache(1)
+def sprite() -> str:
+    faces = [face for face in dict.fromkeys(engine.FACE.values()) if not face.startswith("wild")]
+    fans = [range(-6 * (size - 1), 6 * size, 12) for size in range(1, felt.FAN + 1)]
+    return render_to_string("parts/sprite.html", {"faces": faces, "fans": fans})

@@ -1,0 +1,69 @@
+from typing import Any
+
+from django.urls import include, path, re_path, register_converter
+from django.urls.converters import StringConverter
+
+from . import consumers
+from .views import lists, pages, players, preferences, replays, seating, table, turn_link
+
+for _name, _regex in {
+    "id": "[a-z0-9]{12}",
+    "name": r"[^/\x00]{1,150}",
+    "turn": "[0-9]{1,15}-[0-9]{1,9}-[0-9a-f]{32}",
+}.items():
+    register_converter(type(_name, (StringConverter,), {"regex": _regex}), _name)
+
+_game = [
+    path("", table.game, name="game"),
+    path("move/", table.move, name="move"),
+    path("time/", table.give_time, name="give_time"),
+    path("orders/", table.orders, name="orders"),
+    path("chat/", table.say, name="say"),
+    path("chat/<int:message_id>/report/", table.report, name="report"),
+    path("rematch/", table.rematch, name="rematch"),
+    path("invitation/", seating.invitation, name="invitation"),
+    path("sit/", seating.sit, name="sit"),
+    path("invite/", seating.invite, name="invite"),
+    path("bot/", seating.add_bot, name="add_bot"),
+    path("remove/", seating.remove, name="remove"),
+    path("start/", seating.start, name="start"),
+    path("leave/", seating.leave, name="leave"),
+    path("cancel/", seating.cancel, name="cancel"),
+    path("replay/", replays.replay, name="replay"),
+    path("replay/<int:step>/", replays.replay, name="replay"),
+    path("record.json", replays.record, name="record"),
+    path("share/", replays.share, name="share"),
+]
+
+urlpatterns = [
+    path("games/<id:game_id>/", include(_game)),
+    path("", pages.home, name="home"),
+    path("rules/", pages.rules, name="rules"),
+    path("manifest.webmanifest", pages.manifest, name="manifest"),
+    path("favicon.ico", pages.favicon, name="favicon"),
+    path("games/", lists.my_games, name="my_games"),
+    path("games/new/", seating.new_game, name="new_game"),
+    path("games/next/", table.next_game, name="next_game"),
+    path("join/<slug:token>/", seating.join, name="join"),
+    path("turn/<turn:token>/", turn_link.turn_link, name="turn_link"),
+    path("lobby/", lists.lobby, name="lobby"),
+    path("lobby/play/", lists.play_now, name="play_now"),
+    path("leaderboard/", lists.leaderboard, name="leaderboard"),
+    path("players/<name:name>/", players.profile, name="profile"),
+    path("players/<name:name>/block/", players.block, name="block"),
+    path("records/upload/", replays.upload, name="upload"),
+    path("records/<id:upload_id>/", replays.uploaded, name="uploaded"),
+    path("records/<id:upload_id>/<int:step>/", replays.uploaded, name="uploaded"),
+    path("settings/", preferences.settings, name="settings"),
+    path("settings/back/", preferences.come_back, name="come_back"),
+    path("settings/export/", preferences.export, name="export"),
+    path("settings/delete/", preferences.delete_account, name="delete_account"),
+]
+
+_sockets: dict[str, Any] = {
+    r"^ws/games/(?P<game_id>[a-z0-9]{12})/$": consumers.TableSocket.as_asgi(),
+    r"^ws/games/$": consumers.ListSocket.as_asgi(),
+    r"^ws/lobby/$": consumers.LobbySocket.as_asgi(),
+    r"": consumers.PageSocket.as_asgi(),
+}
+socket_patterns: list[Any] = [re_path(pattern, socket) for pattern, socket in _sockets.items()]

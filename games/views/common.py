@@ -1,0 +1,55 @@
+"""What several views need: paging, and the ways in and out of an action."""
+
+from typing import Any, NamedTuple, TypeVar
+
+from django import forms
+from django.contrib.auth.views import redirect_to_login
+from django.db.models import Model, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+
+from games.forms.moves import whole_number
+from games.services.refusals import Refused
+
+M = TypeVar("M", bound=Model)
+
+PAGE_SIZE = 20
+_MAX_PAGE = 100_000
+
+
+class Page(NamedTuple):
+    items: list[Any]
+    offset: int
+    previous: str  # query strings; empty where there is no such page
+    next: str
+
+
+def page_of(request: HttpRequest, rows: QuerySet[M], name: str = "page", size: int = PAGE_SIZE) -> Page:
+    """Fetches one row too many instead of counting them all, so that a long list costs no more than a short one."""
+    number = min(whole_number(request.GET.get(name)) or 1, _MAX_PAGE)
+    offset = (number - 1) * size
+    items = list(rows[offset : offset + size + 1])
+
+    def link(to: int) -> str:
+        query = request.GET.copy()
+        query[name] = str(to)
+        return f"?{query.urlencode()}"
+
+    return Page(items[:size], offset, link(number - 1) * (number > 1), link(number + 1) * (len(items) > size))
+
+
+def from_script(request: HttpRequest) -> bool:
+    return "HTTP_X_LIVE" in request.META
+
+
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    """For the small forms on a table, whose errors are shown like any other refusal."""
+    if not form.is_valid():
+        raise Refused(" ".join(str(error) for errors in form.errors.values() for error in errors))
+    return form.cleaned_data
+
+
+def not_yours(request: HttpRequest) -> HttpResponse:
+    """The same answer for a private game and for none at all."""
+    if request.user.is_authenticated:
+        raise Http404
+    return redirect_to_login(request.get_full_path())

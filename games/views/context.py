@@ -1,0 +1,26 @@
+"""What every page's frame needs."""
+
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+
+from games.services import selectors
+
+from .common import from_script
+
+
+def site(request: HttpRequest) -> dict[str, Any]:
+    user = getattr(request, "user", None)
+
+    @cache
+    def waiting() -> int:
+        return selectors.waiting_for(user.pk).count() if user and user.is_authenticated else 0
+
+    return {
+        "waiting": waiting,
+        # A page fetching itself again must not use up a message meant for the next page.
+        "from_script": from_script(request),
+        "has_mail_server": settings.UNO_HAS_MAIL_SERVER,
+    }

@@ -1,0 +1,73 @@
+"""“My games”, the lobby and the leaderboard."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from accounts.models import MailMode, User
+from accounts.reading import member, viewer
+from accounts.views import page_or_post
+from games.forms.tables import LobbyFilter
+from games.models import Status
+from games.services import matchmaking, selectors
+from games.services.refusals import Refused
+
+from .common import page_of
+
+
+def _mail_trouble(user: User) -> str:
+    """Why game mail cannot reach this person, if it cannot."""
+    if user.mail_mode == MailMode.NONE:
+        return "off"
+    if not settings.UNO_HAS_MAIL_SERVER:
+        return "no_server"
+    if user.mail_failing:
+        return "failing"
+    return "" if user.address_confirmed() else "unconfirmed"
+
+
+@login_required
+@require_safe
+def my_games(request: HttpRequest) -> HttpResponse:
+    user = member(request)
+    games = selectors.games_of(user)
+    others = games.filter(status__in=selectors.ACTIVE).exclude(on_turn=user)
+    context = {
+        "my_turn": page_of(request, games.filter(on_turn=user).order_by("deadline", "pk"), "mine", 50),
+        "others": page_of(request, others.order_by(F("deadline").asc(nulls_last=True), "-created_at"), "waiting", 50),
+        "invitations": page_of(request, selectors.invited_to(user), "invitations"),
+        "finished": page_of(request, games.exclude(finished_at=None).order_by("-finished_at")),
+        "mail_trouble": _mail_trouble(user),
+    }
+    return render(request, "games/mine.html", context)
+
+
+@require_safe
+def lobby(request: HttpRequest) -> HttpResponse:
+    user, form = viewer(request), LobbyFilter(request.GET)
+    waiting, playing = (
+        selectors.with_seats(selectors.public_games(user, status, **form.chosen()))
+        for status in (Status.WAITING, Status.PLAYING)
+    )
+    context = {"form": form, "tables": page_of(request, waiting), "running": page_of(request, playing, "running", 10)}
+    return render(request, "games/lobby.html", context)
+
+
+@login_required
+@page_or_post
+def play_now(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            return redirect(matchmaking.play_now(member(request), **LobbyFilter(request.POST).chosen()))
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+    return redirect("lobby")
+
+
+@require_safe
+def leaderboard(request: HttpRequest) -> HttpResponse:
+    return render(request, "people/leaderboard.html", {"leaders": page_of(request, selectors.leaders(), size=50)})

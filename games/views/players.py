@@ -1,0 +1,58 @@
+"""Profiles, and blocking."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from accounts.reading import member, viewer
+from accounts.views import page_or_post
+from games.display.charts import chart
+from games.models import Game, Status
+from games.services import people, selectors
+
+from .common import page_of
+
+
+def _player(name: str) -> User:
+    player = User.named(name)
+    if player is None:
+        raise Http404
+    return player
+
+
+@require_safe
+def profile(request: HttpRequest, name: str) -> HttpResponse:
+    player, user = _player(name), viewer(request)
+    career = selectors.career(player)
+    public = Game.objects.filter(seats__user=player, public=True, status__in=(Status.PLAYING, Status.FINISHED))
+    context = {
+        "player": player,
+        "career": career,
+        "chart": chart([career["ratings"]]) if career["ratings"] else None,
+        "games": page_of(request, selectors.with_seats(public.order_by("-created_at"))),
+    }
+    if user and user != player:
+        context |= {
+            "against": selectors.head_to_head(user, player),
+            "blocked": user.blocks.filter(blocked=player).exists(),
+        }
+    return render(request, "people/profile.html", context)
+
+
+@login_required
+@page_or_post
+def block(request: HttpRequest, name: str) -> HttpResponse:
+    player, user = _player(name), member(request)
+    if request.method == "POST" and player != user:
+        if "undo" in request.POST:
+            user.blocks.filter(blocked=player).delete()
+            messages.success(request, _("%(name)s is no longer blocked.") % {"name": player})
+        else:
+            people.block(user, player)
+            done = _("%(name)s is blocked: no invitations, open tables or chat between you.")
+            messages.success(request, done % {"name": player})
+    return redirect("profile", player.username)

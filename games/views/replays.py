@@ -1,0 +1,137 @@
+"""Replays, of finished games and of uploaded records."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from allauth.decorators import rate_limit
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from accounts.reading import member, site_link, viewer
+from accounts.views import page_or_post
+from games import engine
+from games.display import replay as display
+from games.display.replay import Playback
+from games.forms.moves import whole_number
+from games.forms.tables import UploadForm
+from games.models import Game, Status
+from games.services import records
+from games.services.refusals import Refused
+from games.services.table import Table
+
+from .common import from_script, not_yours
+from .table import at_table
+
+
+# Neither a finished game's log nor an upload ever changes.
+@lru_cache(32)
+def _game_playback(game_id: str) -> Playback:
+    record = records.export(Game.objects.get(pk=game_id))
+    return Playback(engine.read_record(records.dumps(record).encode()), [move["by"] for move in record["moves"]])
+
+
+@lru_cache(4)
+def _upload_playback(upload_id: str) -> Playback:
+    return Playback(records.uploaded(upload_id))
+
+
+def _seated(request: HttpRequest, game: Game) -> bool:
+    return (user := viewer(request)) is not None and game.seats.filter(user=user).exists()
+
+
+def _open_game(request: HttpRequest, game_id: str) -> Game | None:
+    game = Game.objects.filter(pk=game_id).first()
+    return game if game and (game.public or game.shared or _seated(request, game)) else None
+
+
+def _viewer_page(
+    request: HttpRequest, playback: Playback, names: Sequence[str], step: int | None, context: dict[str, Any]
+) -> HttpResponse:
+    if step is None:  # the slider's form asks this way when there is no script
+        step = min(whole_number(request.GET.get("step")) or 0, playback.last)
+    if step > playback.last:
+        raise Http404
+    seat = whole_number(request.GET.get("seat"))
+    seat = seat if seat is not None and seat < len(names) else None
+    context |= display.board(playback, names, step, seat)
+    context |= {"seat": seat, "query": "" if seat is None else f"?seat={seat}"}
+    # While stepping within one move list, the page keeps its own.
+    if from_script(request) and request.GET.get("listed") == str(context["listed_from"]):
+        return render(request, "replay/step.html", context)
+    return render(request, "replay/page.html", context | display.surroundings(playback, names, step, seat))
+
+
+@require_safe
+def replay(request: HttpRequest, game_id: str, step: int | None = None) -> HttpResponse:
+    game = _open_game(request, game_id)
+    if game is None:
+        return not_yours(request)
+    if game.status != Status.FINISHED:
+        return redirect(game)
+    names = [str(seat) for seat in game.seats.select_related("user")]
+    context = {
+        "game": game,
+        "base": reverse("replay", args=[game_id]),
+        "seated": _seated(request, game),
+        "link": site_link("replay", game_id),
+    }
+    return _viewer_page(request, _game_playback(game_id), names, step, context)
+
+
+@require_safe
+def record(request: HttpRequest, game_id: str) -> HttpResponse:
+    game = _open_game(request, game_id)
+    if game is None:
+        return not_yours(request)
+    if game.status != Status.FINISHED:
+        raise Http404
+    headers = {"Content-Disposition": f'attachment; filename="unosite-{game.pk}.json"'}
+    return HttpResponse(records.dumps(records.export(game)), "application/json", headers=headers)
+
+
+@at_table
+def share(request: HttpRequest, table: Table) -> HttpResponse:
+    table.seat_of(member(request))
+    if table.game.status != Status.FINISHED:
+        raise Refused(_("This game is not over yet."))
+    table.game.shared = "undo" not in request.POST
+    table.save()
+    return redirect(f"{reverse('replay', args=[table.game.pk])}#sharing")
+
+
+@login_required
+@page_or_post
+@rate_limit(action="upload")  # type: ignore[untyped-decorator]
+def upload(request: HttpRequest) -> HttpResponse:
+    user, posted = member(request), request.method == "POST"
+    form = UploadForm(request.POST, request.FILES) if posted else UploadForm()
+    if form.is_valid():
+        try:
+            kept = records.keep_upload(user, form.cleaned_data["record"].read(engine.MAX_RECORD_BYTES + 1))
+            return redirect("uploaded", kept.pk)
+        except engine.RecordError as error:
+            reason = _(error.template) % error.params
+            if error.move is not None:
+                reason = _("Move %(number)d, counting from 0: %(reason)s") % {"number": error.move, "reason": reason}
+            form.add_error("record", reason)
+    context = {
+        "form": form,
+        "uploads": user.uploads.order_by("-created_at").only("created_at", "user"),
+        "kept": records.UPLOADS_KEPT,
+        "megabytes": engine.MAX_RECORD_BYTES >> 20,
+    }
+    return render(request, "replay/upload.html", context, status=422 if posted else 200)
+
+
+@login_required
+@require_safe
+def uploaded(request: HttpRequest, upload_id: str, step: int | None = None) -> HttpResponse:
+    get_object_or_404(member(request).uploads.only("user"), pk=upload_id)
+    playback = _upload_playback(upload_id)
+    names = [name.strip() or str(number + 1) for number, name in enumerate(playback.record.players)]
+    return _viewer_page(request, playback, names, step, {"base": reverse("uploaded", args=[upload_id])})

@@ -1,0 +1,142 @@
+"""The table's page, and everything done at a table in play."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from accounts.middleware import is_refresh
+from accounts.reading import member, viewer
+from accounts.views import page_or_post
+from games.display import story, table as display
+from games.forms.moves import read_move, whole_number
+from games.forms.play import GameOrdersForm
+from games.forms.tables import ChatForm
+from games.models import Game, Message, Seat, Status
+from games.services import chat, lobby, selectors, turns
+from games.services.refusals import Refused
+from games.services.table import Table, locked
+from games.snapshot import Snapshot
+
+from .common import cleaned, from_script, not_yours, page_of
+
+Action = Callable[[HttpRequest, Table], HttpResponse | None]
+
+
+def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> HttpResponse:
+    user, snapshot = viewer(request), Snapshot.load(game_id)
+    if snapshot is None or not snapshot.visible_to(user):
+        if user and user.invitations.filter(game_id=game_id).exists():
+            return redirect("invitation", game_id)
+        return not_yours(request)
+    me = snapshot.player(user)
+    elsewhere = selectors.waiting_for(user.pk).exclude(pk=game_id).count() if user else 0
+    context = {
+        "game_id": game_id,
+        "title": story.opponents(snapshot.players, user),
+        "table": display.render(snapshot, user, csrf_token=get_token(request), elsewhere=elsewhere),
+        "waiting": elsewhere + display.is_turn_of(snapshot, user),
+        "refusal": refusal,
+        "typed": request.POST,
+    }
+    if user and me and snapshot.status != Status.CANCELLED:
+        seat = Seat.objects.select_related("game", "user").get(pk=me.seat_id)
+        if seat.last_read < snapshot.last_message and not is_refresh(request):
+            chat.mark_read(user, game_id, snapshot.last_message)
+        waiting = snapshot.status == Status.WAITING
+        context |= {
+            "seat": seat,
+            "orders": GameOrdersForm(initial={"orders": seat.standing_orders()}),
+            "chat": page_of(request, chat.heard_by(user, game_id), "chat", 30),
+            "has_chat": waiting or sum(not player.bot for player in snapshot.players) > 1,
+            "last_message": snapshot.last_message,
+            "reactions": chat.REACTIONS,
+            "max_length": chat.MAX_LENGTH,
+            "can_invite": waiting and len(snapshot.players) < snapshot.size,
+            "recent_opponents": selectors.recent_opponents(user) if waiting else [],
+        }
+    return render(request, "table/page.html", context, status=refusal.status if refusal else 200)
+
+
+@require_safe
+def game(request: HttpRequest, game_id: str) -> HttpResponse:
+    return show(request, game_id)
+
+
+def at_table(action: Action) -> Callable[..., HttpResponse]:
+    """A POST that changes a game, under its lock. A refusal changes nothing, and is shown above the table."""
+
+    @wraps(action)
+    def view(request: HttpRequest, game_id: str) -> HttpResponse:
+        if request.method != "POST":  # a reload, or the way back from logging in
+            return redirect("game", game_id)
+        try:
+            with locked(game_id) as table:
+                if not table.game.public and member(request) not in table.people:
+                    raise Http404
+                response = action(request, table)
+        except Game.DoesNotExist:
+            raise Http404 from None
+        except Refused as refusal:
+            return show(request, game_id, refusal)
+        return response or (HttpResponse(status=204) if from_script(request) else redirect("game", game_id))
+
+    return login_required(page_or_post(view))
+
+
+@at_table
+def move(request: HttpRequest, table: Table) -> None:
+    user = member(request)
+    turns.submit(table, user, *read_move(request.POST, table.seat_of(user).number or 0))
+
+
+@at_table
+def give_time(request: HttpRequest, table: Table) -> None:
+    turns.give_time(table, member(request), whole_number(request.POST.get("turn")))
+
+
+@at_table
+def orders(request: HttpRequest, table: Table) -> None:
+    seat = table.seat_of(member(request))
+    seat.orders = None if "default" in request.POST else cleaned(GameOrdersForm(request.POST))["orders"]
+    seat.save(update_fields=["orders"])
+    messages.success(request, _("Your standing orders for this game are saved. They apply from the next move."))
+
+
+@at_table
+def say(request: HttpRequest, table: Table) -> None:
+    chat.say(table, member(request), cleaned(ChatForm(request.POST))["text"])
+
+
+@at_table
+def rematch(request: HttpRequest, table: Table) -> HttpResponse:
+    return redirect(lobby.rematch(table, member(request)))
+
+
+@login_required
+@page_or_post
+def report(request: HttpRequest, game_id: str, message_id: int) -> HttpResponse:
+    user = member(request)
+    theirs = Message.objects.filter(game_id=game_id, game__seats__user=user).exclude(user=user)
+    message = get_object_or_404(theirs, pk=message_id)
+    if request.method != "POST":
+        return render(request, "people/report.html", {"message": message})
+    try:
+        chat.report(message, user)
+    except Refused as refusal:
+        return show(request, game_id, refusal)
+    messages.success(request, _("Thank you. The message has been reported to the admin."))
+    return redirect("game", game_id)
+
+
+@login_required
+@require_safe
+def next_game(request: HttpRequest) -> HttpResponse:
+    waiting = selectors.waiting_for(member(request).pk)[:2]
+    return redirect(next((game for game in waiting if game.pk != request.GET.get("after")), "my_games"))

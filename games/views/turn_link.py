@@ -1,0 +1,56 @@
+"""One turn, played from a mail without logging in."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+
+from accounts import presence
+from accounts.reading import reading_as, viewer
+from accounts.views import page_or_post
+from games.display import table as display
+from games.forms.moves import read_move
+from games.services import turn_links, turns
+from games.services.refusals import Refused, Stale
+from games.services.table import locked
+from games.snapshot import Snapshot
+
+
+# The token in the address is the proof, and no cookie is relied on.
+@csrf_exempt
+@never_cache
+@page_or_post
+def turn_link(request: HttpRequest, token: str) -> HttpResponse:
+    found = turn_links.read(token)
+    if found is None:
+        raise Http404
+    seat, turn_number = found
+    user, refusal = seat.user, None
+    assert user is not None
+    if request.method != "POST" and viewer(request) == user:
+        return redirect("game", seat.game_id)
+    with reading_as(user):
+        if request.method == "POST":
+            try:
+                with locked(seat.game_id) as table:
+                    if table.state.turn_number != turn_number:
+                        raise Stale(_("That turn is already over."))
+                    version, move = read_move(request.POST, seat.number or 0)
+                    if move.action == "resign":
+                        raise Refused(_("Log in to resign."))
+                    turns.submit(table, user, version, move)
+                presence.touch(user)
+                return redirect(f"{request.path}?moved")
+            except Refused as refused:
+                refusal = refused
+        snapshot = Snapshot.load(seat.game_id)
+        assert snapshot is not None
+        if snapshot.turn_number != turn_number:
+            moved = "moved" in request.GET and not refusal
+            again = moved and snapshot.turn_number == turn_number + 1 and display.is_turn_of(snapshot, user)
+            context = {"game_id": seat.game_id, "moved": moved, "again": again}
+            return render(request, "table/turn_over.html", context, status=200 if moved else 410)
+        html = display.render(snapshot, user, turn_link=request.path, csrf_token="NOTPROVIDED")
+        context = {"table": html, "game_id": seat.game_id, "refusal": refusal}
+        return render(request, "table/turn.html", context, status=refusal.status if refusal else 200)

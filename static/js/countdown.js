@@ -1,0 +1,29 @@
+// Keeps every <time data-countdown> ticking, by the server's clock once the socket has told it.
+
+let skew = 0;
+
+export function setServerTime(seconds) {
+  skew = seconds * 1000 - Date.now();
+}
+
+function unit(value, name) {
+  return value.toLocaleString(document.documentElement.lang, { style: "unit", unit: name, unitDisplay: "short" });
+}
+
+function span(seconds) {
+  const minutes = Math.floor(seconds / 60);
+  const hours = Math.floor(minutes / 60);
+  if (hours >= 48) return `${unit(Math.floor(hours / 24), "day")} ${unit(hours % 24, "hour")}`;
+  if (hours) return `${unit(hours, "hour")} ${unit(minutes % 60, "minute")}`;
+  return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+export function tick() {
+  for (const clock of document.querySelectorAll("time[data-countdown]")) {
+    const text = span(Math.max(0, Math.round((Date.parse(clock.dateTime) - Date.now() - skew) / 1000)));
+    if (clock.textContent !== text) clock.textContent = text;
+  }
+}
+
+tick();
+setInterval(tick, 500);

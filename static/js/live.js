@@ -1,0 +1,117 @@
+// Keeps a page current. The socket only hurries things up: the page also catches up when it connects, when it is
+// looked at again, on every heartbeat, and by fetching itself for as long as there is no socket.
+
+import { showWaiting } from "./badge.js";
+import { setServerTime } from "./countdown.js";
+import { parse } from "./morph.js";
+
+const HEARTBEAT = 15000;
+const PATIENCE = 5000;
+const NOT_ALLOWED = 4003;
+
+export function keepLive({ socketPath, pageUrl, stamp, onMessage, onPage }) {
+  const banner = document.getElementById("connection");
+  let socket, silence, retry, fetching, fetchAgain;
+  let failures = 0;
+  let leaving = false;
+
+  const isOpen = () => socket?.readyState === WebSocket.OPEN;
+
+  function showLost(lost) {
+    if (lost === banner.hasChildNodes()) return;
+    const note = Object.assign(document.createElement("p"), { className: "note", textContent: banner.dataset.lost });
+    banner.replaceChildren(...(lost ? [note] : []));
+  }
+
+  async function refresh() {
+    if (leaving) return;
+    if (fetching) return void (fetchAgain = true);
+    fetching = true;
+    try {
+      const response = await fetch(pageUrl, {
+        headers: { "X-Live": document.hidden ? "refresh" : "look" },
+        signal: AbortSignal.timeout(2 * PATIENCE),
+      });
+      // Logged out, or no longer at this table: let the server say which.
+      if (!leaving && (response.redirected || response.status === 404)) location.replace(pageUrl);
+      else if (response.ok) {
+        const page = parse(await response.text());
+        showWaiting(Number(page.body.dataset.waiting));
+        onPage(page);
+      }
+    } catch {
+      showLost(!leaving);
+    } finally {
+      fetching = false;
+    }
+    if (fetchAgain) {
+      fetchAgain = false;
+      await refresh();
+    }
+  }
+
+  function beat() {
+    if (!isOpen()) return;
+    socket.send(JSON.stringify({ stamp: stamp(), visible: !document.hidden }));
+    // After a laptop's sleep a socket can look open and be dead.
+    silence ??= setTimeout(lose, PATIENCE);
+  }
+
+  function heard() {
+    clearTimeout(silence);
+    silence = null;
+  }
+
+  function lose(event) {
+    heard();
+    socket.onclose = socket.onmessage = socket.onopen = null;
+    socket.close();
+    if (leaving) return;
+    showLost(event?.code !== NOT_ALLOWED);
+    retry = setTimeout(reconnect, Math.min(500 * 2 ** failures++, 4000) * (1 + Math.random() / 2));
+  }
+
+  function reconnect() {
+    clearTimeout(retry);
+    if (failures > 1) refresh();
+    connect();
+  }
+
+  function connect() {
+    socket = new WebSocket(location.origin.replace("http", "ws") + socketPath);
+    silence = setTimeout(lose, PATIENCE);
+    socket.onclose = lose;
+    socket.onopen = () => {
+      heard();
+      failures = 0;
+      showLost(false);
+      beat();
+    };
+    socket.onmessage = ({ data }) => {
+      const message = JSON.parse(data);
+      heard();
+      setServerTime(message.now);
+      if ("waiting" in message) showWaiting(message.waiting);
+      onMessage(message);
+    };
+  }
+
+  function wake() {
+    leaving = false;
+    if (isOpen()) beat();
+    else if (socket.readyState !== WebSocket.CONNECTING) reconnect();
+  }
+
+  connect();
+  setInterval(beat, HEARTBEAT);
+  document.addEventListener("visibilitychange", () => document.hidden || wake());
+  addEventListener("online", wake);
+  addEventListener("offline", () => isOpen() && lose());
+  addEventListener("pageshow", ({ persisted }) => persisted && wake());
+  addEventListener("pagehide", () => {
+    leaving = true;
+    lose();
+  });
+
+  return { refresh, beat, isOpen };
+}

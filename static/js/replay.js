@@ -1,0 +1,86 @@
+// The replay viewer: steps without reloading, while each step keeps its own address.
+
+import { morph, parse } from "./morph.js";
+
+const byId = (id) => document.getElementById(id);
+const { base, query } = byId("replay").dataset;
+const board = byId("step");
+const last = Number(board.dataset.last);
+let wanted = Number(board.dataset.step);
+let loading = false;
+let autoplay = null;
+
+function markMove() {
+  const list = byId("moves");
+  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  const current = list.querySelector(`[data-go="${board.dataset.step}"]`);
+  current.setAttribute("aria-current", "step");
+  // Only the list scrolls, not the page.
+  list.scrollTop = current.offsetTop - list.clientHeight / 2 + current.clientHeight / 2;
+}
+
+async function load(step) {
+  const address = `${base}${step}/${query}`;
+  const response = await fetch(`${address}${query ? "&" : "?"}listed=${board.dataset.listed}`, {
+    headers: { "X-Live": "look" },
+  });
+  if (!response.ok || response.redirected) throw new Error(`step ${step}: ${response.status}`);
+  const page = parse(await response.text());
+  morph(board, page.getElementById("step"));
+  if (page.getElementById("move-list")) morph(byId("move-list"), page.getElementById("move-list"));
+  markMove();
+  byId("cursor").setAttribute("transform", `translate(${board.dataset.cursor})`);
+  byId("point-of-view").action = `${base}${step}/`;
+  byId("announcer").textContent = byId("latest").textContent;
+  history.replaceState(null, "", address);
+}
+
+// However fast steps are asked for, one request runs at a time and the last wish wins.
+async function go(step) {
+  wanted = byId("slider").value = Math.max(0, Math.min(step, last));
+  if (loading) return;
+  loading = true;
+  try {
+    while (wanted !== Number(board.dataset.step)) await load(wanted);
+  } catch {
+    location.assign(`${base}${wanted}/${query}`);
+  }
+  loading = false;
+}
+
+function setAutoplay(on) {
+  clearTimeout(autoplay);
+  byId("autoplay").setAttribute("aria-pressed", on);
+  autoplay = on ? setTimeout(advance, Number(byId("speed").value)) : null;
+}
+
+function advance() {
+  go(wanted + 1);
+  setAutoplay(wanted < last);
+}
+
+function goByHand(step) {
+  setAutoplay(false);
+  go(step);
+}
+
+byId("replay").addEventListener("click", (event) => {
+  const link = event.target.closest("[data-go], [data-by]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  goByHand(link.dataset.by ? wanted + Number(link.dataset.by) : Number(link.dataset.go));
+});
+byId("slider").addEventListener("input", ({ target }) => goByHand(Number(target.value)));
+byId("autoplay").addEventListener("click", () => {
+  if (!autoplay && wanted === last) go(0);
+  setAutoplay(!autoplay);
+});
+document.addEventListener("keydown", (event) => {
+  const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!by || event.altKey || event.metaKey || event.target.closest("input, select, .scrolls")) return;
+  event.preventDefault();
+  goByHand(wanted + by);
+});
+
+setAutoplay(false);
+markMove();

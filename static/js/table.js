@@ -1,0 +1,118 @@
+// The table: sends moves without leaving the page, and shows what the socket brings.
+
+import { keepLive } from "./live.js";
+import { morph, parse } from "./morph.js";
+import { animate } from "./motion.js";
+
+const byId = (id) => document.getElementById(id);
+const room = document.querySelector(".room");
+const table = byId("table");
+const alerts = byId("alerts");
+const sending = new Set();
+
+const live = keepLive({
+  socketPath: room.dataset.socket,
+  pageUrl: room.dataset.page + location.search,
+  stamp: () => table.dataset.stamp,
+  onMessage({ html, elsewhere }) {
+    const before = table.dataset.status;
+    if (html) showTable(parse(html).getElementById("table"));
+    const offered = Number(byId("next-game")?.querySelector(".count").textContent ?? 0);
+    const nextGameChanged = elsewhere !== undefined && elsewhere !== offered && canOfferNextGame();
+    const chatBehind = byId("chat-log") && byId("chat-log").dataset.last !== table.dataset.chat;
+    // The chat waits until it is looked at, because fetching it marks it as read.
+    if ((chatBehind && !document.hidden) || nextGameChanged || before !== table.dataset.status) live.refresh();
+  },
+  onPage: showPage,
+});
+
+function canOfferNextGame() {
+  return !("myTurn" in table.dataset) && Boolean(byId("actions") ?? byId("ending"));
+}
+
+function announce(texts) {
+  if (texts.length) byId("announcer").textContent = texts.map((text) => text.trim()).join(" ");
+}
+
+function showTable(fresh) {
+  if (Number(fresh.dataset.revision) < Number(table.dataset.revision)) return;
+  const { version, status } = table.dataset;
+  const hadFocus = table.contains(document.activeElement);
+  const held = new Set([...table.querySelectorAll("#hand li")].map((card) => card.id));
+  morph(table, fresh);
+  // The card just played has gone, and the keyboard would otherwise start again from the top of the page.
+  if (hadFocus && !table.contains(document.activeElement)) byId("status").focus({ preventScroll: true });
+  if (table.dataset.version === version && table.dataset.status === status) return;
+  sending.delete("move");
+  alerts.replaceChildren();
+  const news = [...table.querySelectorAll("#recap li")].filter(
+    (line) => status === "waiting" || Number(line.dataset.move) > Number(version),
+  );
+  announce([...news, byId("status"), byId("prompt")].filter(Boolean).map((part) => part.textContent));
+  animate(news, held);
+}
+
+function showPage(page) {
+  const lastMessage = byId("messages")?.firstElementChild.id;
+  for (const region of room.querySelectorAll("[data-region]")) {
+    const fresh = page.getElementById(region.id);
+    if (fresh && region === table) showTable(fresh);
+    else if (fresh && !(document.hidden && region.id === "chat-log")) morph(region, fresh);
+  }
+  const newest = byId("messages")?.firstElementChild;
+  if (newest && newest.id !== lastMessage && !newest.classList.contains("mine")) {
+    announce([...newest.querySelectorAll("b, .said")].map((part) => part.textContent));
+  }
+}
+
+function complain(text) {
+  alerts.replaceChildren(Object.assign(document.createElement("p"), { className: "note error", textContent: text }));
+}
+
+async function send(form, submitter) {
+  const name = form.getAttribute("id");
+  const body = new URLSearchParams(new FormData(form, submitter));
+  const { revision, version } = table.dataset;
+  for (const choice of table.querySelectorAll(":popover-open")) choice.hidePopover();
+  sending.add(name);
+  try {
+    const options = { method: "POST", body, headers: { "X-Live": "look" }, signal: AbortSignal.timeout(15000) };
+    const response = await fetch(form.getAttribute("action"), options);
+    if (response.status === 204) {
+      alerts.replaceChildren();
+      for (const field of form.querySelectorAll("input[type=text]")) {
+        if (field.value === body.get(field.name)) field.value = "";
+      }
+      // The push is normally here already. If it is not on its way, ask.
+      setTimeout(() => table.dataset.revision === revision && live.refresh(), live.isOpen() ? 400 : 0);
+      // A move stays locked until the table it made is shown.
+      if (name === "move" && table.dataset.version === version) return void setTimeout(() => sending.delete(name), 2000);
+    } else if (response.redirected || response.status === 403) {
+      location.assign(room.dataset.page);
+    } else {
+      const page = parse(await response.text());
+      showPage(page);
+      complain(page.getElementById("alerts")?.textContent || alerts.dataset.failed);
+    }
+  } catch {
+    complain(alerts.dataset.failed);
+    live.beat();
+  }
+  sending.delete(name);
+}
+
+room.addEventListener("submit", (event) => {
+  if (!("quiet" in event.target.dataset)) return;
+  event.preventDefault();
+  if (!sending.has(event.target.getAttribute("id"))) send(event.target, event.submitter);
+});
+
+room.addEventListener("click", ({ target }) => target.closest("#draw-pile") && byId("draw")?.click());
+
+// The UNO box looks like a button, so Enter presses it too.
+room.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.id === "uno") {
+    event.preventDefault();
+    event.target.click();
+  }
+});

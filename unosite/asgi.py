@@ -1,0 +1,47 @@
+"""The ASGI application: static files, pages, sockets and the lifespan."""
+
+import os
+import shutil
+
+import django
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "unosite.settings")
+django.setup(set_prefix=False)
+
+from channels.routing import ProtocolTypeRouter, URLRouter
+from channels.sessions import CookieMiddleware
+from django.conf import settings
+from django.core.management import call_command
+from filelock import FileLock
+from servestatic import ServeStaticASGI
+
+from games.urls import socket_patterns
+
+from .handler import PooledHandler
+from .lifespan import lifespan
+
+
+def _collect_static() -> None:
+    """Gather and compress the static files, once for each version of them."""
+    done = settings.STATIC_ROOT.with_suffix(".done")
+    with FileLock(settings.UNO_DATA_DIR / "static.lock"):
+        if not done.exists():
+            shutil.rmtree(settings.STATIC_ROOT.parent, ignore_errors=True)
+            call_command("collectstatic", interactive=False, verbosity=0)
+            done.touch()
+
+
+_collect_static()
+
+application = ProtocolTypeRouter(
+    {
+        "http": ServeStaticASGI(
+            PooledHandler(),
+            root=settings.STATIC_ROOT,
+            prefix=settings.STATIC_URL,
+            immutable_file_test=r".*",
+        ),
+        "websocket": CookieMiddleware(URLRouter(socket_patterns)),
+        "lifespan": lifespan,
+    }
+)

@@ -1,0 +1,43 @@
+"""The `unosite` command. Each word imports only what it needs, so `replay` and `simulate` run without Django."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+USAGE = """\
+usage: unosite COMMAND [options]
+
+  serve       run the site: [--host H] [--port P] [--workers N]
+  worker      run a Celery worker (needs REDIS_URL)
+  beat        run Celery beat (needs REDIS_URL)
+  replay      check and tell game records
+  simulate    play bots against each other
+
+Any other word is a Django management command; `unosite help` lists them.
+"""
+
+_COMMANDS = {
+    "serve": "unosite.serve:main",
+    "worker": "unosite.background:worker",
+    "beat": "unosite.background:beat",
+    "replay": "games.cli.replay:main",
+    "simulate": "games.cli.simulate:main",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = list(sys.argv[1:] if argv is None else argv)
+    if not args or args[0] in ("-h", "--help"):
+        print(USAGE, end="")
+        return 0
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "unosite.settings")
+    if args[0] in _COMMANDS:
+        module, _, function = _COMMANDS[args[0]].partition(":")
+        status: int = getattr(import_module(module), function)(args[1:])
+        return status
+
+    from django.core.management import execute_from_command_line
+
+    execute_from_command_line(["unosite", *args])
+    return 0

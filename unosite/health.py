@@ -1,0 +1,36 @@
+"""`/healthz`: 200 when the database, Redis and the sweep all work, else 503."""
+
+import redis
+from django.conf import settings
+from django.db import Error
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.http import require_safe
+
+from games.services import downtime
+
+
+def _redis() -> str:
+    if not settings.REDIS_URL:
+        return "unused"
+    try:
+        with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=1, socket_connect_timeout=1) as client:
+            client.ping()
+    except redis.RedisError:
+        return "down"
+    return "ok"
+
+
+@require_safe
+def healthz(request: HttpRequest) -> JsonResponse:
+    try:
+        database, age = "ok", downtime.sweep_age()
+    except Error:
+        database, age = "down", None
+    parts = {
+        "database": database,
+        "redis": _redis(),
+        "sweep": "ok" if age is not None and age <= downtime.GAP else "down",
+    }
+    healthy = "down" not in parts.values()
+    seconds = None if age is None else round(age.total_seconds(), 1)
+    return JsonResponse({"ok": healthy, **parts, "sweep_age_seconds": seconds}, status=200 if healthy else 503)

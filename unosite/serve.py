@@ -1,0 +1,101 @@
+"""`unosite serve`: migrate, then run the site."""
+
+import argparse
+import ipaddress
+import os
+import socket
+from collections.abc import Sequence
+from contextlib import ExitStack
+
+import django
+import ifaddr
+import uvicorn
+from django.conf import settings
+from django.core.management import call_command
+from django.db import OperationalError, connection
+from filelock import FileLock, Timeout
+
+from .environment import refuse, text
+
+MAX_SOCKET_MESSAGE_BYTES = 1024
+_MIGRATION_LOCK = 0x554E4F
+
+
+def main(argv: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(prog="unosite serve", description="Migrate the database and run the site.")
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves your home network (default: %(default)s)")
+    parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+    parser.add_argument("--workers", type=int, default=1, help="server processes; more than one needs REDIS_URL")
+    args = parser.parse_args(argv)
+    if not 0 < args.port < 65536 or args.workers < 1:
+        parser.error("--port takes 1 to 65535, and --workers 1 or more")
+
+    os.environ["UNO_SITE_URL"] = text("UNO_SITE_URL") or f"http://{_address(args.host)}:{args.port}"
+    django.setup()
+    with ExitStack() as held:
+        if not settings.REDIS_URL:
+            _be_the_only_server(held, args.workers)
+        _check_port(args.host, args.port)
+        _migrate()
+        print(f"unosite is at {settings.UNO_SITE_URL}/ (data in {settings.UNO_DATA_DIR})", flush=True)
+        if not settings.UNO_HAS_MAIL_SERVER:
+            print(f"No EMAIL_URL: mail is printed here and saved in {settings.UNO_DATA_DIR / 'mail'}", flush=True)
+        uvicorn.run(
+            "unosite.asgi:application",
+            host=args.host,
+            port=args.port,
+            workers=args.workers,
+            lifespan="on",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,  # UNO_PROXIES decides whom to believe
+            server_header=False,
+            timeout_graceful_shutdown=5,
+            ws="websockets-sansio",
+            ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
+            ws_per_message_deflate=False,  # its buffers would be most of an idle socket's memory
+        )
+    return 0
+
+
+def _address(host: str) -> str:
+    """Where a browser finds a server that listens on ``host``."""
+    if host not in ("0.0.0.0", "::"):
+        return f"[{host}]" if ":" in host else host
+    found = [ipaddress.ip_address(ip.ip) for card in ifaddr.get_adapters() for ip in card.ips if isinstance(ip.ip, str)]
+    usable = [str(address) for address in found if not address.is_loopback and not address.is_link_local]
+    # Home routers hand out 192.168.x.x or 10.x.x.x; 172.x.x.x is usually a container bridge.
+    return min(usable, key=lambda ip: (not ip.startswith("192.168."), not ip.startswith("10.")), default="127.0.0.1")
+
+
+def _be_the_only_server(held: ExitStack, workers: int) -> None:
+    reason = "without REDIS_URL, live updates cannot pass between processes"
+    if workers > 1:
+        refuse(f"--workers {workers} cannot work: {reason}.")
+    try:
+        held.enter_context(FileLock(settings.UNO_DATA_DIR / "server.lock", timeout=2))
+    except Timeout:
+        refuse(f"another server is using {settings.UNO_DATA_DIR}, and {reason}.")
+
+
+def _check_port(host: str, port: int) -> None:
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError as error:
+        refuse(f"cannot listen on {host}:{port}: {error.strerror}. Choose another --host or --port.")
+
+
+def _migrate() -> None:
+    try:
+        connection.ensure_connection()
+    except OperationalError as error:
+        refuse(f"cannot open the database: {error}")
+    if connection.vendor != "postgresql":
+        call_command("migrate", verbosity=0)
+    else:
+        # Servers that start together take turns.
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+            call_command("migrate", verbosity=0)
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+    connection.close()
