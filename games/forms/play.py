@@ -17,7 +17,7 @@ _TELLS = _("A quick draw tells the others that you had nothing to play.")
 _OTHER_ORDERS = [
     ("play_drawn", _("Play the card I drew")),
     ("play_only", _("Play my only playable coloured card")),
-    ("answer", _("Always answer a +2 or +4, unless that means choosing a colour or a card")),
+    ("answer", _("Always answer a +2 or +4 (a +4 waits for me to choose its colour)")),
 ]
 
 

@@ -1,0 +1,41 @@
+HOST ?= 127.0.0.1
+PORT ?= 8000
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint faults bench messages pin
+
+run: .venv/.run
+	$(BIN)/unosite serve --host $(HOST) --port $(PORT)
+
+# The tests that call Django directly run twice: on SQLite, then on PostgreSQL.
+test: .venv/.dev
+	$(BIN)/pytest -n 2 --dist loadfile -m "not slow"
+	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 --dist loadfile tests/site
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/unosite makemigrations --check --dry-run
+
+faults: .venv/.dev
+	$(BIN)/pytest tests/faults
+
+.venv/.run: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "unosite needs Python 3.11 or newer: make PYTHON=python3.11 ...")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@
+
+.venv/.dev: .venv/.run requirements-dev.txt
+	$(BIN)/pip install --quiet -r requirements-dev.txt
+	touch $@
+
+# Needs uv. It records versions only, with no download addresses.
+PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+pin:
+	$(PIN) --output-file requirements.txt
+	$(PIN) --extra dev --constraint requirements.txt --output-file requirements-dev.txt

@@ -1,0 +1,68 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+import time_machine
+from django.test import Client
+
+from games.models import Pulse
+from games.services import deadlines, mailer
+from tests.support.scenes import person
+
+NOON = datetime(2027, 1, 4, 12, tzinfo=UTC)  # a Monday
+
+
+class Clock:
+    """Time stands still until a test moves it."""
+
+    def __init__(self, traveller):
+        self.traveller, self.now = traveller, NOON
+
+    def jump(self, **span):
+        """Time passes with the site down."""
+        self.now += timedelta(**span)
+        self.traveller.move_to(self.now)
+
+    def run(self, **span):
+        """Time passes with the site up, and then both sweeps run."""
+        self.jump(**span)
+        Pulse.objects.filter(name="sweep").update(at=self.now)
+        deadlines.sweep()
+        mailer.sweep()
+
+
+@pytest.fixture(autouse=True)
+def _database(db):
+    pass
+
+
+@pytest.fixture
+def clock():
+    with time_machine.travel(NOON, tick=False) as traveller:
+        yield Clock(traveller)
+
+
+@pytest.fixture
+def as_user():
+    """A browser in which somebody is logged in."""
+
+    def log_in(user):
+        client = Client()
+        client.force_login(user)
+        return client
+
+    return log_in
+
+
+@pytest.fixture
+def ana():
+    return person("Ana")
+
+
+@pytest.fixture
+def rui():
+    return person("Rui")
+
+
+@pytest.fixture
+def bia():
+    return person("Bia")

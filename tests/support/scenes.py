@@ -1,0 +1,80 @@
+"""People and games to start a test from. They work in pytest's process and, through `Site.python`, in a site's."""
+
+from dataclasses import replace
+from unittest import mock
+
+from allauth.account.models import EmailAddress
+from django.utils import timezone
+
+from accounts.models import User
+from games import engine
+from games.models import Game
+from games.services import lobby, turns
+from games.services.table import locked
+
+PASSWORD = "correct-horse-9"
+DAY = 24 * 3600
+PILE = "yellow-1 yellow-2 yellow-3 yellow-4 yellow-6 yellow-8 yellow-9 green-1 green-2 green-3 green-4 green-6"
+
+
+def person(name, confirmed=True, **fields):
+    """Somebody with no standing orders, unless given some, so that only the test moves for them."""
+    address = f"{name.encode('ascii', 'ignore').decode().lower()}@example.org"
+    user = User.objects.create_user(name, address, PASSWORD, **{"draw_order": "never", **fields})
+    EmailAddress.objects.create(user=user, email=address, primary=True, verified=confirmed)
+    return user
+
+
+def dealt(*people, seed="5eed", turn_seconds=DAY, rules=engine.HOUSE, bots=(), **table):
+    """A real game from a known seed. The seats are the first person, the bots, then the others; seat 1 starts."""
+    if turn_seconds < 3600:
+        User.objects.filter(pk__in=[user.pk for user in people]).update(last_seen=timezone.now())
+        for user in people:
+            user.refresh_from_db()
+    with mock.patch.object(turns, "secrets") as chance:
+        chance.token_hex.return_value = seed
+        game = lobby.open_table(people[0], len(people) + len(bots), turn_seconds, rules, bots=tuple(bots), **table)
+        for user in people[1:]:
+            with locked(game.pk) as waiting:
+                lobby.sit(waiting, user)
+    return Game.objects.get(pk=game.pk)
+
+
+def arranged(game, *hands, top="red-5", draw=PILE, **fields):
+    """Lay the cards out as given, with the same seat on turn. The game then no longer replays from its log."""
+    with locked(game.pk) as table:
+        table.state = table.state._replace(
+            hands=tuple(tuple(hand.split()) for hand in hands), draw=tuple(draw.split()), discard=(top,)
+        )._replace(**{"color": engine.COLOR[top], **fields})
+        table.game.position = table.state.as_json()
+        table.save()
+    game.refresh_from_db()
+    return game
+
+
+def rules(preset="house", **options):
+    return replace(engine.PRESETS[preset], **options)
+
+
+def make(game, user, action, card=None, **fields):
+    """A person's own move, straight through the service."""
+    with locked(game.pk) as table:
+        turns.submit(table, user, table.game.version, engine.Move(table.seat_of(user).number, action, card, **fields))
+    game.refresh_from_db()
+    return game
+
+
+def play_out(game, most=2000):
+    """Everyone makes their first legal move until the game ends, or ``most`` moves are made."""
+    for _ in range(most):
+        with locked(game.pk) as table:
+            if (seat := table.on_turn) is None:
+                break
+            if seat.user:
+                turns.submit(
+                    table, seat.user, table.game.version, engine.legal_moves(table.state)[0]._replace(uno=True)
+                )
+            else:
+                turns.move_for_machine(table)
+    game.refresh_from_db()
+    return game

@@ -1,0 +1,89 @@
+"""PostgreSQL, Redis and a mail server of the tests' own, on free loopback ports."""
+
+import email
+import email.policy
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from itertools import count
+from pathlib import Path
+
+import psycopg
+from aiosmtpd.controller import Controller
+
+from .processes import Process, find, free_port, wait_for
+
+
+class Postgres:
+    def __init__(self, durable=False):
+        self.folder = Path(tempfile.mkdtemp(prefix="unosite-postgres-"))
+        self.port, self.numbers = free_port(), count()
+        options = {"cwd": self.folder}
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
+            shutil.chown(self.folder, "nobody")
+            options["user"] = "nobody"
+        data = self.folder / "data"
+        initdb = [find("initdb"), "-D", data, "-U", "uno", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
+        subprocess.run(initdb, check=True, capture_output=True, **options)
+        command = [find("postgres"), "-D", data, "-h", "127.0.0.1", "-p", self.port, "-k", ""]
+        self.process = Process(command + ["-F"] * (not durable), self.folder / "log", self.port, **options)
+        wait_for(self.answers, "PostgreSQL")
+
+    def url(self, database="postgres"):
+        return f"postgres://uno@127.0.0.1:{self.port}/{database}"
+
+    def answers(self):
+        try:
+            psycopg.connect(self.url()).close()
+        except psycopg.OperationalError:
+            return False
+        return True
+
+    def new_database(self):
+        name = f"uno{next(self.numbers)}"
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return self.url(name)
+
+    def remove(self):
+        self.process.stop(signal.SIGQUIT)
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+class Redis:
+    def __init__(self, folder):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        command = [find("redis-server"), "--bind", "127.0.0.1", "--port", self.port, "--save", "", "--dir", folder]
+        self.process = Process(command, Path(folder, "redis.log"), self.port)
+
+
+def read_mail(data):
+    return email.message_from_bytes(data, policy=email.policy.default)
+
+
+class Mailbox:
+    """An SMTP listener that keeps what it is sent."""
+
+    def __init__(self):
+        self.port, self.messages = free_port(), []
+        self.url = f"smtp://127.0.0.1:{self.port}"
+        self.start()
+
+    def start(self):
+        self.controller = Controller(self, hostname="127.0.0.1", port=self.port, ready_timeout=30)
+        self.controller.start()
+
+    def stop(self):
+        if self.controller:
+            self.controller.stop()
+            self.controller = None
+
+    async def handle_DATA(self, server, session, envelope):
+        self.messages.append(read_mail(envelope.content))
+        return "250 OK"
+
+    def to(self, address, subject=""):
+        return [mail for mail in self.messages if mail["To"] == address and subject in mail["Subject"]]

@@ -1,0 +1,53 @@
+"""A whole site as real processes, started the way an operator starts it."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+from .processes import Process, free_port, is_site_setting
+from .services import read_mail
+
+ROOT = Path(__file__).resolve().parents[2]
+UNOSITE = [sys.executable, ROOT / "manage.py"]
+
+
+class Site:
+    def __init__(self, folder, **env):
+        self.folder, self.port, self.processes = Path(folder), free_port(), []
+        self.url = f"http://127.0.0.1:{self.port}"
+        inherited = {name: value for name, value in os.environ.items() if not is_site_setting(name)}
+        own = {"UNO_DATA_DIR": str(self.folder / "data"), "UNO_SITE_URL": self.url, "UNO_RATE_LIMITS": "off"}
+        self.env = inherited | own | {"DJANGO_SETTINGS_MODULE": "unosite.settings"} | env
+
+    def start(self, *words, port=None):
+        """Run ``unosite WORDS`` in the background: "worker" or "beat", say."""
+        log = self.folder / f"{words[0]}-{len(self.processes)}.log"
+        self.processes.append(Process([*UNOSITE, *words], log, port, env=self.env, cwd=ROOT))
+        return self.processes[-1]
+
+    def serve(self, *words, port=None):
+        port = port or self.port
+        return self.start("serve", "--port", port, *words, port=port)
+
+    def command(self, *words, check=True):
+        done = subprocess.run([*UNOSITE, *words], env=self.env, cwd=ROOT, capture_output=True, text=True, timeout=600)
+        assert not (check and done.returncode), done.stdout + done.stderr
+        return done
+
+    def python(self, code):
+        """Run code inside the site, to set a scene or look behind one. Returns the JSON it prints last, if any."""
+        printed = self.command("shell", "--no-imports", "-v0", "-c", textwrap.dedent(code)).stdout.strip()
+        return json.loads(printed.splitlines()[-1]) if printed else None
+
+    def saved_mail(self):
+        return [read_mail(path.read_bytes()) for path in sorted(self.folder.glob("data/mail/*.eml"))]
+
+    def logs(self):
+        return "\n".join(process.output() for process in self.processes)
+
+    def stop(self):
+        for process in self.processes:
+            process.kill()
