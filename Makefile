@@ -39,3 +39,8 @@ PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no
 pin:
 	$(PIN) --output-file requirements.txt
 	$(PIN) --extra dev --constraint requirements.txt --output-file requirements-dev.txt
+
+# Needs gettext. The compiled catalogue is committed, so that running the site does not.
+messages: .venv/.run
+	$(BIN)/unosite makemessages -l pt_BR --no-location --no-obsolete --no-wrap -i tests -i data -i bench -i docs
+	msgfmt --check-format -o unosite/locale/pt_BR/LC_MESSAGES/django.mo unosite/locale/pt_BR/LC_MESSAGES/django.po

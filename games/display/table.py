@@ -131,4 +131,4 @@ def _prompt(view: View, actions: set[str]) -> str:
         return _("Take the cards, or challenge the +4 if you think it is a bluff.")
     if view.pending:
         return _("Answer the penalty, or take the cards.") if "play" in actions else _("You have no answer to this.")
-    return _("Play a raised card, or draw.") if "play" in actions else _("Nothing fits, so you have to draw.")
+    return _("Play a card, or draw.") if "play" in actions else _("Nothing fits, so you have to draw.")
