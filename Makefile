@@ -23,6 +23,9 @@ lint: .venv/.dev
 faults: .venv/.dev
 	$(BIN)/pytest tests/faults
 
+bench: .venv/.dev
+	$(BIN)/python -m bench $(ONLY)
+
 .venv/.run: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "unosite needs Python 3.11 or newer: make PYTHON=python3.11 ...")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

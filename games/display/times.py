@@ -3,7 +3,12 @@
 from datetime import datetime
 
 from django.utils import dateformat, timezone
-from django.utils.translation import gettext as _, ngettext, pgettext
+from django.utils.translation import gettext as _, gettext_noop, ngettext, pgettext
+
+# Looked up by name at run time. Django's Portuguese leaves the accent off Saturday, and zone names have none.
+gettext_noop("Sat")
+gettext_noop("Sao Paulo")
+gettext_noop("Lisbon")
 
 
 def _parts(seconds: int) -> list[str]:
@@ -34,4 +39,4 @@ def when(moment: datetime) -> str:
 
 def when_and_zone(moment: datetime) -> str:
     zone = timezone.get_current_timezone_name().rpartition("/")[2].replace("_", " ")
-    return _("%(when)s (%(zone)s time)") % {"when": when(moment), "zone": zone}
+    return _("%(when)s (%(zone)s time)") % {"when": when(moment), "zone": _(zone)}

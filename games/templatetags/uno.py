@@ -15,6 +15,7 @@ from accounts.models import User
 from accounts.presence import ONLINE
 from games import engine
 from games.display import cards, felt, rules, times
+from games.display.hand import HandCard
 from games.models import Game, Seat
 
 register = template.Library()
@@ -36,6 +37,16 @@ def card_color(card: engine.Card) -> str:
 @register.filter
 def shape(color: str) -> str:
     return cards.SHAPES.get(color, "")
+
+
+@register.filter
+def playable(hand: list[HandCard]) -> str:
+    names = list(dict.fromkeys(card.name for card in hand if card.playable))
+    return (
+        _("You can play: %(cards)s.") % {"cards": ", ".join(names)}
+        if names
+        else _("Nothing fits, so you have to draw.")
+    )
 
 
 @register.filter
