@@ -1,0 +1,1 @@
+"""The benchmark: `make bench`. Its method and figures are in docs/speed.md."""

@@ -1,0 +1,20 @@
+import argparse
+
+from . import backlog, engine, idle_sockets, moves, scale
+
+MEASURES = {
+    "engine": engine.run,
+    "moves": moves.run,
+    "scale": scale.run,
+    "backlog": backlog.run,
+    "sockets": idle_sockets.run,
+}
+
+parser = argparse.ArgumentParser(prog="python -m bench", description="Measure a site of its own on loopback.")
+parser.add_argument("measures", nargs="*", help=f"any of {', '.join(MEASURES)}; all by default")
+chosen = parser.parse_args().measures or list(MEASURES)
+if unknown := set(chosen) - set(MEASURES):
+    parser.error(f"no such measure: {', '.join(unknown)}")
+for name in chosen:
+    for line in MEASURES[name]():
+        print(f"{name}: {line}", flush=True)

@@ -1,0 +1,52 @@
+"""The server's memory for each open table that only sends its heartbeat. Linux only: it reads /proc."""
+
+import asyncio
+import re
+import resource
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from websockets import ConnectionClosed
+
+from .player import Player
+from .stack import inside, stack
+
+SOCKETS, SECONDS, HEARTBEAT = 2000, 120, 15
+_WARM_UP = 10  # tables
+
+
+def _kilobytes(pid: int) -> int:
+    return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
+
+
+async def _survives(player: Player, delay: float) -> bool:
+    await asyncio.sleep(delay)
+    try:
+        for _ in range(SECONDS // HEARTBEAT):
+            await asyncio.sleep(HEARTBEAT)
+            await asyncio.wait_for(player.beat(), 5)  # as long as a page waits
+    except (ConnectionClosed, TimeoutError):
+        return False
+    return True
+
+
+async def _measure(port: int, pid: int, tables: list[dict[str, Any]]) -> str:
+    async def sit(some: list[dict[str, Any]]) -> list[Player]:
+        return [await Player(port, table["id"], key).sit() for table in some for key in table["sessions"]]
+
+    warm = await sit(tables[:_WARM_UP])
+    before = _kilobytes(pid)
+    players = await sit(tables[_WARM_UP:])
+    alive = await asyncio.gather(*(_survives(one, HEARTBEAT * n / SOCKETS) for n, one in enumerate(players)))
+    each = (_kilobytes(pid) - before) / len(players)
+    await asyncio.gather(*(player.socket.close() for player in warm + players))
+    return f"{len(players):,} idle sockets, {each:.0f} KB each, {alive.count(False)} dropped in {SECONDS} s"
+
+
+def run() -> Iterator[str]:
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 4 * SOCKETS), most))
+    with stack() as site:
+        tables = inside(site, "tables", SOCKETS // 2 + _WARM_UP)
+        yield asyncio.run(_measure(site.port, site.serve().popen.pid, tables))

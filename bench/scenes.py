@@ -1,0 +1,118 @@
+"""Runs inside the measured site: fills its database, and times what has no address."""
+
+import time
+from collections.abc import Callable
+from copy import copy
+from datetime import timedelta
+from statistics import median
+from typing import Any
+
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from accounts.models import User, new_token
+from games.models import Game, LoggedMove, Seat, Status
+from games.models.game import new_id
+from games.services import deadlines, downtime, lobby
+from tests.support.scenes import DAY, dealt, play_out
+
+_BATCH = 2000
+
+
+def _people(count: int) -> list[User]:
+    """With no standing orders, so that one submission is one saved move."""
+    first, now = User.objects.count(), timezone.now()
+    names = [f"player{first + number}" for number in range(count)]
+    return User.objects.bulk_create(
+        User(username=name, name_key=name, email=f"{name}@example.org", draw_order="never", last_seen=now)
+        for name in names
+    )
+
+
+def _session(user: User) -> str:
+    client = Client()
+    client.force_login(user)
+    return client.cookies["sessionid"].value
+
+
+def tables(count: int) -> list[dict[str, Any]]:
+    """Two-player games on the default clock, each between people of its own."""
+    people = _people(2 * count)
+    pairs = [people[place : place + 2] for place in range(0, len(people), 2)]
+    games = [dealt(*pair, seed=f"{number:x}") for number, pair in enumerate(pairs)]
+    # The first turn's mail would otherwise go out during the measurement.
+    for game in games:
+        game.notices.all().delete()
+    return [{"id": game.pk, "sessions": list(map(_session, pair))} for game, pair in zip(games, pairs, strict=True)]
+
+
+def _copies(original: Game, count: int, people: list[User], with_log: bool = True) -> None:
+    seats, log = list(original.seats.all()), list(original.log.all()) * with_log
+    for done in range(0, count, _BATCH):
+        games, rows = [], {Seat: [], LoggedMove: []}
+        for number in range(done, min(done + _BATCH, count)):
+            players = [people[(2 * number + place) % len(people)] for place in range(len(seats))]
+            game = copy(original)
+            game.pk, game.token, game.host = new_id(), new_token(), players[0]
+            game.on_turn = players[original.state().turn] if original.on_turn_id else None
+            games.append(game)
+            for row, user in [*zip(seats, players, strict=True), *((move, None) for move in log)]:
+                twin = copy(row)
+                twin.pk, twin.game = None, game
+                if user:
+                    twin.user = user
+                rows[type(twin)].append(twin)
+        Game.objects.bulk_create(games)
+        for model, twins in rows.items():
+            model.objects.bulk_create(twins, batch_size=5000)
+
+
+def reader() -> dict[str, str]:
+    """Somebody with ten running and twenty-five finished games, whose pages are measured."""
+    me, *others = _people(36)
+    games = [play_out(dealt(me, other, seed=f"{n:x}"), 6 if n < 10 else 2000) for n, other in enumerate(others)]
+    return {"session": _session(me), "game": games[0].pk}
+
+
+def grow_to(total: int) -> None:
+    """Fill up with public games: a tenth waiting, three tenths running with their logs, the rest finished."""
+    more = total - Game.objects.count() - 3
+    people = _people(more // 10)
+    _copies(lobby.open_table(people[0], 2, DAY, public=True), more // 10, people)
+    _copies(play_out(dealt(*people[:2], public=True), 6), 3 * more // 10, people)
+    _copies(play_out(dealt(*people[:2], public=True)), total - Game.objects.count(), people, with_log=False)
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM ANALYZE")
+
+
+def _queries(action: Callable[[], object]) -> int:
+    action()
+    with CaptureQueriesContext(connection) as queries:
+        action()
+    return len(queries)
+
+
+def page_queries(session: str, paths: dict[str, str]) -> dict[str, int]:
+    client = Client(SERVER_NAME="localhost")
+    client.cookies["sessionid"] = session
+    return {name: _queries(lambda path=path: client.get(path)) for name, path in paths.items()}
+
+
+def idle_sweep() -> tuple[float, int]:
+    """Milliseconds and queries for a sweep with nothing due."""
+    spans = []
+    for _ in range(300):
+        downtime.note_server_alive()
+        began = time.perf_counter()
+        deadlines.sweep()
+        spans.append(time.perf_counter() - began)
+    return 1000 * median(spans), min(_queries(deadlines.sweep) for _ in range(2))
+
+
+def overdue(count: int) -> None:
+    people = _people(2 * count)
+    _copies(dealt(*people[:2]), count - 1, people)
+    past = timezone.now() - timedelta(seconds=1)
+    Game.objects.filter(status=Status.PLAYING).update(deadline=past, due_at=past)
