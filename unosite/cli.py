@@ -11,6 +11,8 @@ usage: unosite COMMAND [options]
   serve       run the site: [--host H] [--port P] [--workers N]
   worker      run a Celery worker (needs REDIS_URL)
   beat        run Celery beat (needs REDIS_URL)
+  backup      save the whole site to a new FILE, while it runs
+  restore     load a backup FILE into an empty database
   replay      check and tell game records
   simulate    play bots against each other
 
@@ -38,6 +40,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return status
 
     from django.core.management import execute_from_command_line
+    from django.db import DatabaseError
 
-    execute_from_command_line(["unosite", *args])
+    try:
+        execute_from_command_line(["unosite", *args])
+    except DatabaseError as error:
+        if "--traceback" in args:
+            raise
+        print(f"unosite: database error: {error}", file=sys.stderr)
+        return 1
     return 0

@@ -9,10 +9,12 @@ from contextlib import ExitStack
 
 import django
 import ifaddr
+import psycopg
 import uvicorn
 from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
+from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock, Timeout
 
 from .environment import refuse, text
@@ -40,6 +42,8 @@ def main(argv: Sequence[str]) -> int:
         print(f"unosite is at {settings.UNO_SITE_URL}/ (data in {settings.UNO_DATA_DIR})", flush=True)
         if not settings.UNO_HAS_MAIL_SERVER:
             print(f"No EMAIL_URL: mail is printed here and saved in {settings.UNO_DATA_DIR / 'mail'}", flush=True)
+        if settings.REDIS_URL:
+            print("With REDIS_URL, clocks, bots and mail need `unosite worker` and `unosite beat` too.", flush=True)
         uvicorn.run(
             "unosite.asgi:application",
             host=args.host,
@@ -60,7 +64,9 @@ def main(argv: Sequence[str]) -> int:
 
 def _address(host: str) -> str:
     """Where a browser finds a server that listens on ``host``."""
-    if host not in ("0.0.0.0", "::"):
+    if host == "::":  # such a server may not answer on IPv4 at all
+        return "[::1]"
+    if host != "0.0.0.0":
         return f"[{host}]" if ":" in host else host
     found = [ipaddress.ip_address(ip.ip) for card in ifaddr.get_adapters() for ip in card.ips if isinstance(ip.ip, str)]
     usable = [str(address) for address in found if not address.is_loopback and not address.is_link_local]
@@ -87,9 +93,14 @@ def _check_port(host: str, port: int) -> None:
 
 def _migrate() -> None:
     try:
-        connection.ensure_connection()
-    except OperationalError as error:
+        if connection.vendor == "postgresql":
+            # The pool would wait, and then report only that it had waited.
+            psycopg.connect(**connection.get_connection_params()).close()
+        loader = MigrationLoader(connection)
+    except (DatabaseError, psycopg.Error) as error:
         refuse(f"cannot open the database: {error}")
+    if unknown := sorted(loader.applied_migrations.keys() - loader.disk_migrations.keys()):
+        refuse(f"the database comes from a newer release: this one has no migration {'.'.join(unknown[0])}.")
     if connection.vendor != "postgresql":
         call_command("migrate", verbosity=0)
     else:

@@ -1,4 +1,4 @@
-"""Django settings. Everything an operator may change comes from the environment: see docs/settings.md."""
+"""Django settings. Everything an operator may change comes from the environment: see docs/hosting.md."""
 
 import sys
 
@@ -106,9 +106,7 @@ EMAIL_HOST_PASSWORD = _mail.get("EMAIL_HOST_PASSWORD") or ""
 EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
 EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
 EMAIL_TIMEOUT = 10
-# An ordinary mailbox may send only in its own name.
-_sender = EMAIL_HOST_USER if "@" in EMAIL_HOST_USER else f"unosite@{_site.hostname}"
-DEFAULT_FROM_EMAIL = env.text("UNO_MAIL_FROM", f"unosite <{_sender}>")
+DEFAULT_FROM_EMAIL = env.mail_sender(EMAIL_HOST_USER, _site)
 
 # Accounts
 
@@ -145,7 +143,7 @@ CSRF_FAILURE_VIEW = "games.views.pages.form_expired"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
 SECURE_SSL_HOST = _site.netloc
 SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
-SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _proxies else None
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _https or _proxies else None
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _https else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
 # Over plain HTTP on a home network, browsers ignore this header with a console error.
@@ -174,7 +172,10 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"()": "unosite.logs.Formatter", "fmt": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "stream": sys.stderr}},
+    "filters": {"outages": {"()": "unosite.logs.Outages"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["outages"], "stream": sys.stderr}
+    },
     "root": {"handlers": ["stderr"], "level": env.choice("UNO_LOG_LEVEL", "info", "debug", "warning", "error").upper()},
     "loggers": {
         "django": {"handlers": [], "level": "INFO"},

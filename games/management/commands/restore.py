@@ -1,0 +1,31 @@
+import os
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from accounts.models import User
+from games.models import Game
+from games.services import backups
+from games.services.backup_file import BackupError
+
+
+class Command(BaseCommand):
+    help = "Load a backup into a new, empty database of either kind, and migrate it to this release."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        try:
+            heading = backups.restore(file)
+        except BackupError as error:
+            raise CommandError(f"{error} Nothing was changed.") from None
+        accounts, games = User.objects.count(), Game.objects.count()
+        self.stdout.write(f"Restored {accounts} accounts and {games} games as they were at {heading['made_at']}.")
+        if os.environ.get("UNO_SECRET_KEY", "").strip() not in ("", heading["secret_key"]):
+            self.stderr.write(
+                "UNO_SECRET_KEY is not the backup's key, so logins and mailed links will end. "
+                "Unset it to use the backup's, which is now in the data folder."
+            )

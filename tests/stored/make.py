@@ -1,0 +1,107 @@
+"""Makes a stored data set: `python -m tests.stored.make`. Run it for a release; never remake a released one."""
+
+import json
+import tempfile
+from datetime import UTC, datetime, time, timedelta
+from importlib.metadata import version
+from pathlib import Path
+
+import time_machine
+
+from tests.support.sites import Site
+
+MADE_AT = datetime(2025, 6, 2, 12, 0, 0, 123456, tzinfo=UTC)
+
+
+def main():
+    path = Path(__file__).with_name(f"{version('unosite')}.backup")
+    with tempfile.TemporaryDirectory() as folder:
+        site = Site(folder, UNO_SECRET_KEY="only-for-the-stored-data-set")
+        site.command("migrate")
+        facts = site.python(f"from tests.stored.make import fill; fill({f'{folder}/backup'!r})")
+        path.write_bytes(Path(folder, "backup").read_bytes())
+    path.with_suffix(".json").write_text(json.dumps(facts, indent=1) + "\n")
+    print(f"Wrote {path}, {path.stat().st_size} bytes.")
+
+
+def fill(backup):
+    """Runs inside the site. Prints what a later release must still find."""
+    from django.core.management import call_command
+    from django.test import Client
+
+    from games.models import Game, Pulse
+
+    with time_machine.travel(MADE_AT, tick=False):
+        people = _people()
+        games = _games(*people)
+        browser = Client()
+        browser.force_login(people[0])
+        Pulse.objects.create(name="sweep", at=MADE_AT)
+        call_command("verify_games")
+        call_command("backup", backup)
+    facts = {
+        name: Game.objects.values("id", "status", "version").get(pk=game.pk) for name, game in sorted(games.items())
+    }
+    print(json.dumps({"made_at": MADE_AT.isoformat(), "session": browser.session.session_key, "games": facts}))
+
+
+def _people():
+    from accounts import letters
+    from accounts.models import Block
+    from tests.support.scenes import person
+
+    ana = person("Ana", is_staff=True, is_superuser=True)
+    rui = person("Rui", language="pt-br", time_zone="America/Sao_Paulo", sleep_start=time(23), sleep_end=time(7))
+    joao = person("João", draw_order="always", other_orders=["play_drawn"], mail_mode="digest")
+    bia = person("Bia", confirmed=False, away_until=MADE_AT + timedelta(days=9))
+    letters.confirm_address(bia, bia.email, "http://127.0.0.1:8000/")
+    Block.objects.create(user=bia, blocked=person("Suspended", is_active=False))
+    return ana, rui, joao, bia, person("Leaver")
+
+
+def _games(ana, rui, joao, bia, leaver):
+    from accounts.models import User
+    from games.models import Message, Seat
+    from games.services import chat, lobby, privacy, records, turns
+    from games.services.table import locked
+    from tests.support.scenes import DAY, dealt, make, play_out, rules
+
+    games = {
+        "waiting": lobby.open_table(ana, 3, DAY, public=True, guests=(rui,), bots=("casual",)),
+        "ready": lobby.open_table(ana, 2, 60),
+        "cancelled": lobby.open_table(rui, 2, DAY),
+        "dealt": dealt(ana, rui, seed="01", rated=True),
+        "playing": play_out(dealt(ana, rui, joao, seed="02"), 9),
+        "with bots": play_out(dealt(ana, seed="03", bots=("random", "casual", "strong")), 6),
+        "away": dealt(ana, bia, seed="04", rules=rules(stacking="mixed", seven_zero=True, draw="until_playable")),
+        "match": dealt(ana, rui, seed="05", rules=rules("official", target=200)),
+        "rated": play_out(dealt(ana, rui, seed="06", rated=True)),
+        "abandoned": dealt(ana, rui, seed="07"),
+        "left": play_out(dealt(ana, leaver, rui, seed="08"), 4),
+        "resigned": make(dealt(ana, joao, seed="09"), joao, "resign"),
+    }
+    while not any(play_out(games["match"], 1).state().scores):
+        pass
+    User.objects.filter(pk=bia.pk).update(last_seen=None)
+    with locked(games["ready"].pk) as table:
+        lobby.sit(table, User.objects.get(pk=bia.pk))
+    with locked(games["cancelled"].pk) as table:
+        lobby.cancel(table, rui)
+    with locked(games["abandoned"].pk) as table:
+        while table.on_turn:
+            turns.time_out(table)
+    with locked(games["rated"].pk) as table:
+        games["rematch"] = lobby.rematch(table, rui)
+    with locked(games["playing"].pk) as table:
+        chat.say(table, rui, "Olá! 😈")
+    chat.report(Message.objects.get(), ana)
+    Seat.objects.filter(game=games["playing"], user=ana).update(orders=["draw", "answer"])
+    with locked(games["left"].pk) as table:
+        chat.say(table, leaver, "Goodbye")
+    privacy.delete_account(leaver)
+    records.keep_upload(ana, records.dumps(records.export(games["resigned"])).encode())
+    return games
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,104 @@
+"""What every release must be able to do with a stored data set. It runs inside the site that restored one."""
+
+import json
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import time_machine
+from django.conf import settings
+from django.core.management import call_command
+from django.test import Client
+from django.utils import timezone
+
+from accounts.models import Letter, User
+from games.models import By, Game, LoggedMove, Notice, Rating, Seat, Upload
+from games.services import deadlines, mailer
+from tests.support.remote import next_move
+from tests.support.scenes import PASSWORD, play_out
+
+
+def check(facts_file):
+    facts = json.loads(Path(facts_file).read_text())
+    games = {name: Game.objects.get(pk=game["id"]) for name, game in facts["games"].items()}
+    assert {name: {"id": g.pk, "status": g.status, "version": g.version} for name, g in games.items()} == facts["games"]
+    call_command("verify_games")
+    # Sessions, tables and mail all expire, so the clock is the data set's own.
+    with time_machine.travel(datetime.fromisoformat(facts["made_at"]), tick=False) as clock:
+        everything_opens(games, facts["session"])
+        pending_mail_goes()
+        waiting_tables_start(games)
+        clock.shift(timedelta(days=400))
+        the_gap_is_credited()
+        every_game_plays_on(games)
+    call_command("verify_games")
+
+
+def browser(user=None):
+    client = Client(SERVER_NAME="127.0.0.1")
+    if user:
+        client.force_login(user)
+    return client
+
+
+def page(client, path):
+    response = client.get(path)
+    assert response.status_code == 200, (path, response.status_code)
+    return response.text
+
+
+def everything_opens(games, session):
+    ana = browser()
+    ana.cookies[settings.SESSION_COOKIE_NAME] = session
+    for path in ("/games/", "/lobby/", "/leaderboard/", "/players/Rui/", "/settings/", "/settings/export/"):
+        page(ana, path)
+    page(ana, f"/records/{Upload.objects.get().pk}/")
+    assert "Olá! 😈" in page(ana, "/admin/games/report/")
+    assert "Olá! 😈" in page(ana, games["playing"].get_absolute_url())
+    assert "Deleted player" in page(ana, games["left"].get_absolute_url())
+    assert games["ready"].ready_at
+    assert any(games["match"].state().scores)
+    assert games["abandoned"].state().winner is None
+    for game in games.values():
+        host, path = browser(game.host), game.get_absolute_url()
+        page(host, path)
+        if game.status == "finished":
+            page(host, f"{path}replay/{game.version}/")
+            assert len(json.loads(page(host, f"{path}record.json"))["moves"]) == game.version
+    assert browser().post("/accounts/login/", {"login": "joao", "password": PASSWORD}).status_code == 302
+
+
+def pending_mail_goes():
+    assert Letter.objects.exists()
+    mailer.sweep()
+    assert not Letter.objects.exists()
+    assert not Notice.objects.filter(due_at__lte=timezone.now()).exists()
+    assert {"invited", "ready", "turn", "over"} <= {notice.kind for notice in Notice.objects.exclude(sent_at=None)}
+
+
+def waiting_tables_start(games):
+    browser(User.named("Rui")).post(f"/join/{games['waiting'].token}/")
+    browser(User.named("Ana")).post(f"/join/{games['rematch'].token}/")
+    page(browser(User.named("Bia")), "/games/")
+    deadlines.sweep()
+    assert not Game.objects.filter(status="waiting").exists()
+
+
+def the_gap_is_credited():
+    passes = LoggedMove.objects.filter(by=By.SITE)
+    before = passes.count()
+    deadlines.sweep()
+    assert passes.count() == before
+    assert not Game.objects.filter(deadline__lte=timezone.now()).exists()
+
+
+def every_game_plays_on(games):
+    running = Game.objects.filter(status="playing")
+    for game in running.exclude(on_turn=None):
+        player, path = browser(game.on_turn), game.get_absolute_url()
+        assert player.post(f"{path}move/", next_move(page(player, path))).status_code == 302
+    for game in running:
+        before = game.version
+        assert play_out(game, 5).version > before
+    assert play_out(games["dealt"]).status == "finished"
+    assert Rating.objects.get(user__username="Ana").games == 2
+    assert Seat.objects.filter(game=games["dealt"], won=True).count() == 1

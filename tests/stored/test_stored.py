@@ -1,0 +1,21 @@
+"""Each `.backup` here was written by a release, and its `.json` says what is in it. `make.py` adds one."""
+
+from pathlib import Path
+
+import pytest
+
+BACKUPS = sorted(Path(__file__).parent.glob("*.backup"))
+
+
+def test_the_first_release_is_still_stored():
+    assert "1.0.0.backup" in [backup.name for backup in BACKUPS]
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+@pytest.mark.parametrize("backup", BACKUPS, ids=lambda path: path.stem)
+def test_a_stored_site_migrates_opens_and_plays_on(new_site, request, backup, database):
+    url = request.getfixturevalue("postgres").new_database() if database == "postgresql" else ""
+    site = new_site(DATABASE_URL=url)
+    site.command("restore", backup)
+    site.python(f"from tests.stored.play_on import check; check({str(backup.with_suffix('.json'))!r}); print('null')")
+    assert any("Your turn" in mail["Subject"] or "Sua vez" in mail["Subject"] for mail in site.saved_mail())
