@@ -5,18 +5,23 @@ person) with either a fresh table as `html` or, for a list, `stale`.
 """
 
 import json
+import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from channels.consumer import get_handler_name
 from channels.db import DatabaseSyncToAsync
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.utils import await_many_dispatch
 from django.conf import settings
 from django.contrib import auth
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest
 from django.utils import translation
 
@@ -27,14 +32,17 @@ from accounts.reading import reading_as
 from . import snapshot as snapshots
 from .display import table
 from .models import Seat
-from .services import live, selectors
+from .services import live, relay, selectors
 from .snapshot import Snapshot
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
 MAX_MESSAGES = 30  # in ten seconds; a page sends about one
 SESSION_CHECK_SECONDS = 60
-POLICY_VIOLATION, NOT_ALLOWED = 4008, 4003
+POLICY_VIOLATION, NOT_ALLOWED, TRY_AGAIN_LATER = 4008, 4003, 1013
+_UNREAD_PUSHES = 100
 
 _pool = ThreadPoolExecutor(3, thread_name_prefix="socket")
 
@@ -52,18 +60,31 @@ class PageSocket(AsyncWebsocketConsumer):
     messages = 0
     closed = False
 
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels hops to a thread before each message to tidy connections; `_query` already does that.
-        if not self.closed or message["type"] == "websocket.disconnect":
-            await getattr(self, get_handler_name(message))(message)
-
-    async def __call__(self, *args: Any, **kwargs: Any) -> None:
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # Channels would subscribe each socket to Redis, and fail it whenever Redis is away.
+        self.scope, self.base_send = scope, send
+        self.inbox = relay.Inbox(_UNREAD_PUSHES)
         self.joined: list[str] = []
+        sources: list[Any] = [receive, self.inbox.get]
         try:
-            await super().__call__(*args, **kwargs)
+            with suppress(StopConsumer):
+                await await_many_dispatch(sources, self.dispatch)
         finally:
             for group in self.joined:
-                await live.leave(group, self.channel_name)
+                relay.leave(group, self.inbox)
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        if message["type"] == "websocket.disconnect":
+            raise StopConsumer
+        try:
+            # The push about a logout or a suspension may have been lost, and a socket need never send a heartbeat.
+            if self.user and not self.closed and time.monotonic() - self.session_checked > SESSION_CHECK_SECONDS:
+                await self.check_session({"ending": None})
+            if not self.closed:
+                await getattr(self, get_handler_name(message))(message)
+        except (OperationalError, InterfaceError):
+            logger.exception("a socket was closed because the database failed")
+            await self.refuse(TRY_AGAIN_LATER)
 
     async def connect(self) -> None:
         headers = {name.decode("latin1"): value.decode("latin1") for name, value in self.scope["headers"]}
@@ -71,7 +92,8 @@ class PageSocket(AsyncWebsocketConsumer):
         request.COOKIES = self.scope["cookies"]
         request.META["HTTP_ACCEPT_LANGUAGE"] = headers.get("accept-language", "")
         self.language = translation.get_language_from_request(request)
-        self.session_key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+        session_key = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
+        self.session_key = session_key if session_key.isalnum() else None  # PostgreSQL cannot even look for a NUL
         if not _from_our_page(headers):
             await self.refuse(NOT_ALLOWED)
             return
@@ -84,10 +106,10 @@ class PageSocket(AsyncWebsocketConsumer):
     async def heartbeat(self, stamp: object, visible: bool) -> None:
         raise NotImplementedError
 
-    async def join(self, *groups: str) -> None:
+    def join(self, *groups: str) -> None:
         for group in (*groups, *([live.user_group(self.user.pk)] if self.user else [])):
             self.joined.append(group)
-            await self.channel_layer.group_add(group, self.channel_name)
+            relay.join(group, self.inbox)
 
     async def refuse(self, code: int) -> None:
         self.closed = True
@@ -122,11 +144,7 @@ class PageSocket(AsyncWebsocketConsumer):
             beat = None
         if not isinstance(beat, dict) or self.messages > MAX_MESSAGES:
             await self.refuse(POLICY_VIOLATION)
-            return
-        # In case the push about a logout or a suspension was lost.
-        if self.user and now - self.session_checked > SESSION_CHECK_SECONDS:
-            await self.check_session({"ending": None})
-        if not self.closed:
+        else:
             await self.heartbeat(beat.get("stamp"), beat.get("visible") is True)
 
     def count_waiting(self, seen: bool = False, but: str = "") -> int:
@@ -152,7 +170,7 @@ class ListSocket(PageSocket):
         if self.user is None:
             await self.refuse(NOT_ALLOWED)
             return
-        await self.join()
+        self.join()
         await self.accept()
 
     async def heartbeat(self, stamp: object, visible: bool) -> None:
@@ -166,7 +184,7 @@ class ListSocket(PageSocket):
 
 class LobbySocket(ListSocket):
     async def open(self) -> None:
-        await self.join(live.LOBBY)
+        self.join(live.LOBBY)
         await self.accept()
 
 
@@ -181,7 +199,7 @@ class TableSocket(PageSocket):
     async def open(self) -> None:
         self.game_id = self.scope["url_route"]["kwargs"]["game_id"]
         # Listen first and read second, so that no move falls between the two.
-        await self.join(live.watchers_group(self.game_id))
+        self.join(live.watchers_group(self.game_id))
         snapshot = await _query(self.read)
         if snapshot is None or not snapshot.visible_to(self.user):
             await self.refuse(NOT_ALLOWED)

@@ -1,5 +1,6 @@
 """The ASGI application: static files, pages, sockets and the lifespan."""
 
+import logging
 import os
 import shutil
 
@@ -19,6 +20,7 @@ from games.urls import socket_patterns
 
 from .handler import PooledHandler
 from .lifespan import lifespan
+from .logs import not_a_clients_bad_text
 
 
 def _collect_static() -> None:
@@ -32,6 +34,7 @@ def _collect_static() -> None:
 
 
 _collect_static()
+logging.getLogger("uvicorn.error").addFilter(not_a_clients_bad_text)
 
 application = ProtocolTypeRouter(
     {

@@ -1,9 +1,14 @@
 """The Celery application. Beat only rings the bell: what is due is always read from the database."""
 
+import logging
 import os
+from functools import cached_property
+from typing import Any
 
 import django
-from celery import Celery
+import redis
+from celery import Celery, signals
+from celery.beat import Scheduler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "unosite.settings")
 django.setup()
@@ -18,21 +23,51 @@ from .environment import refuse
 if not settings.REDIS_URL:
     refuse("Celery needs REDIS_URL as its broker. Without Redis, `unosite serve` does this work by itself.")
 
+logger = logging.getLogger(__name__)
+
+_QUEUE = "unosite"
+_LONGEST_QUEUE = 20
+_TIMEOUTS: dict[str, Any] = {"socket_timeout": 5, "socket_connect_timeout": 5}
+
+
+class Bell(Scheduler):
+    """Rings only while the queue is short, or it would fill Redis while no worker runs.
+
+    It keeps no file, so any number of beats may run.
+    """
+
+    @cached_property
+    def broker(self) -> redis.Redis:
+        return redis.Redis.from_url(settings.REDIS_URL, **_TIMEOUTS)
+
+    def apply_entry(self, entry: Any, producer: Any = None) -> None:
+        try:
+            waiting: Any = self.broker.llen(_QUEUE)
+        except redis.RedisError:
+            logger.exception("cannot ask for a sweep")
+        else:
+            if waiting < _LONGEST_QUEUE:
+                super().apply_entry(entry, producer)
+
+
+@signals.setup_logging.connect
+def _keep_our_logging(**_: Any) -> None:
+    """Unless this signal has a receiver, Celery puts its own level in place of UNO_LOG_LEVEL."""
+
+
 app = Celery("unosite", broker=settings.REDIS_URL)
 app.conf.update(
-    # A sweep that had to wait is worthless, because a newer one is right behind it.
     beat_schedule={
-        task.name: {"task": task.name, "schedule": seconds, "options": {"expires": 10}}
+        task.name: {"task": task.name, "schedule": seconds}
         for task, seconds in ((tasks.sweep_games, deadlines.SWEEP_SECONDS), (tasks.sweep_mail, mailer.SWEEP_SECONDS))
     },
-    beat_scheduler="celery.beat:Scheduler",  # keeps no file, so any number of beats may run
+    beat_scheduler="unosite.celery:Bell",
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
-    broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": 5},
-    task_default_queue="unosite",
+    broker_transport_options=_TIMEOUTS,
+    task_default_queue=_QUEUE,
     task_ignore_result=True,
     worker_enable_remote_control=False,
-    worker_hijack_root_logger=False,
     # Threads share one database pool, and one is always free beside the mail lanes and the game sweep.
     worker_pool="threads",
     worker_concurrency=mailer.LANES + 2,

@@ -4,41 +4,53 @@ import asyncio
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any
 
 from channels.db import DatabaseSyncToAsync
 from django.conf import settings
 
-from games.services import deadlines, downtime, live, mailer
+from games.services import deadlines, downtime, mailer, relay
 
 from .handler import Receive, Send
 
 logger = logging.getLogger(__name__)
 
+# A mail cut off between sending and marking goes again, so a stopping server waits for it, though not for ever.
+_FINISHING_SECONDS = 12
 
-async def _repeat(job: Callable[[], object], seconds: float) -> None:
+
+async def _repeat(job: Callable[[], object], seconds: float, stopping: asyncio.Event) -> None:
     # A thread for each job: a slow mail server must not hold up an auto-pass.
     run = DatabaseSyncToAsync(job, thread_sensitive=False, executor=ThreadPoolExecutor(1, job.__name__))
-    while True:
+    while not stopping.is_set():
+        pause = seconds
         try:
             await run()
         except Exception:
-            logger.exception("%s failed", job.__name__)
-            await asyncio.sleep(1)
-        await asyncio.sleep(seconds)
+            logger.exception("%s.%s failed", job.__module__, job.__name__)
+            pause += 1
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stopping.wait(), pause)
 
 
 async def lifespan(scope: dict[str, Any], receive: Receive, send: Send) -> None:
     await receive()
-    live.use_loop(asyncio.get_running_loop())
+    relay.use_loop(asyncio.get_running_loop())
     if settings.REDIS_URL:
-        jobs = [_repeat(downtime.note_server_alive, downtime.PULSE.total_seconds())]
+        jobs = [(downtime.note_server_alive, downtime.SERVER_PULSE_SECONDS)]
     else:
-        jobs = [_repeat(deadlines.sweep, deadlines.SWEEP_SECONDS)]
-        jobs += [_repeat(mailer.sweep, mailer.SWEEP_SECONDS) for _ in range(mailer.LANES)]
-    tasks = [asyncio.create_task(job) for job in jobs]
+        jobs = [(deadlines.sweep, deadlines.SWEEP_SECONDS), *[(mailer.sweep, mailer.SWEEP_SECONDS)] * mailer.LANES]
+    stopping = asyncio.Event()
+    tasks = [asyncio.create_task(_repeat(job, seconds, stopping)) for job, seconds in jobs]
+    listening = asyncio.create_task(relay.listen()) if settings.REDIS_URL else None
     await send({"type": "lifespan.startup.complete"})
     await receive()
-    for task in tasks:
-        task.cancel()
+    logger.info("stopping")
+    stopping.set()
+    if listening:
+        listening.cancel()
+    _, unfinished = await asyncio.wait(tasks, timeout=_FINISHING_SECONDS)
+    if unfinished:
+        logger.warning("stopping before a sweep has finished: one mail may be sent twice")
     await send({"type": "lifespan.shutdown.complete"})

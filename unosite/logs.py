@@ -1,12 +1,55 @@
-"""Keeps tokens out of the logs, whoever writes the line."""
+"""Keeps tokens out of the logs, and an outage from flooding them, whoever writes the line."""
 
 import logging
 import re
+import time
+
+import psycopg
+import redis
 
 # Every address that works as a key: invitations, turn links, unsubscribing, confirming and resetting.
 _TOKEN = re.compile(r"(/(?:join|turn|u|confirm-email|reset/key)/)[^/\s]+")
+_REPEAT_SECONDS = 30
+# SQLSTATE: a connection that failed, and a server that is stopping or starting.
+_CONNECTION_STATES = ("08", "57P")
 
 
 class Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         return _TOKEN.sub(r"\1<token>", super().format(record))
+
+
+class Outages(logging.Filter):
+    """Each logger says that PostgreSQL or Redis is unreachable twice a minute, in one line with no traceback."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.quiet_until: dict[tuple[str, str], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        errors = (*(record.exc_info or ()), *(record.args or ()))
+        if not (outage := next(filter(None, map(_outage, errors)), None)):
+            return True
+        service, error = outage
+        now = time.monotonic()
+        if now < self.quiet_until.get((record.name, service), now):
+            return False
+        self.quiet_until[record.name, service] = now + _REPEAT_SECONDS
+        record.msg, record.args = "%s is unreachable: %s", (service, " ".join(str(error).split()))
+        record.exc_info = record.exc_text = None
+        return True
+
+
+def not_a_clients_bad_text(record: logging.LogRecord) -> bool:
+    """Uvicorn writes a traceback for a socket message that is not UTF-8, which anybody can send."""
+    return not str(record.msg).startswith("Invalid UTF-8")
+
+
+def _outage(error: object) -> tuple[str, Exception] | None:
+    while isinstance(error, Exception):
+        if isinstance(error, redis.ConnectionError | redis.TimeoutError):
+            return "Redis", error
+        if isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(_CONNECTION_STATES):
+            return "PostgreSQL", error
+        error = error.__cause__ or error.__context__
+    return None

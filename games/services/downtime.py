@@ -2,6 +2,7 @@
 
 import logging
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from django.conf import settings
 from django.db import transaction
@@ -17,12 +18,14 @@ logger = logging.getLogger(__name__)
 GAP = timedelta(minutes=1)
 # A pulse is written this often, rather than at every sweep, to keep an idle site's disk quiet.
 PULSE = timedelta(seconds=3)
-_SERVER_SILENCE = timedelta(seconds=15)
+# Beside Celery, sweeps act only up to a server's latest pulse, so this adds to the delay of every timer.
+SERVER_PULSE_SECONDS = 0.5
 _SWEEP, _SERVER = "sweep", "server"
 
 
 def note_server_alive() -> None:
-    Pulse.objects.update_or_create(name=_SERVER, defaults={"at": timezone.now()})
+    pulse = Pulse(name=_SERVER, at=timezone.now())
+    Pulse.objects.bulk_create([pulse], update_conflicts=True, unique_fields=["name"], update_fields=["at"])
 
 
 def sweep_age() -> timedelta | None:
@@ -32,22 +35,32 @@ def sweep_age() -> timedelta | None:
 
 def take_pulse() -> datetime | None:
     """The moment up to which a sweep may act, with any gap before it credited; ``None`` if it must stand still."""
-    now = timezone.now()
-    pulses = dict(Pulse.objects.values_list("name", "at"))
-    # A worker that outlives every server would pass people who have no way to move. Standing still opens a gap.
-    if settings.REDIS_URL and now - pulses.get(_SERVER, now) > _SERVER_SILENCE:
+    now = _last_playable()
+    if timezone.now() - now > GAP:
+        _warn_of_no_server(now)
         return None
-    if _SWEEP in pulses and now - pulses[_SWEEP] < PULSE:
+    if (age := sweep_age()) is not None and age < PULSE:
         return now
     with transaction.atomic():
         # Under this lock, one sweep credits a gap and the others find it closed.
         pulse, _ = Pulse.objects.select_for_update().get_or_create(name=_SWEEP, defaults={"at": now})
-        now = timezone.now()
+        now = _last_playable()
         if now - pulse.at > GAP:
             _credit(pulse.at, now)
-        pulse.at = timezone.now()  # later than `now`, or a slow credit would itself look like a gap
+        pulse.at = _last_playable()  # read again, or a slow credit would itself look like a gap
         pulse.save()
     return now
+
+
+def _last_playable() -> datetime:
+    """A worker may outlive every server, and must not pass people who have no way to move."""
+    served = Pulse.objects.filter(name=_SERVER).values_list("at", flat=True).first() if settings.REDIS_URL else None
+    return min(timezone.now(), served or timezone.now())
+
+
+@lru_cache(maxsize=1)  # once for each outage
+def _warn_of_no_server(since: datetime) -> None:
+    logger.warning("no server since %s: the clocks stand still", since.isoformat(timespec="seconds"))
 
 
 def _credit(since: datetime, now: datetime) -> None:
