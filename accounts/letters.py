@@ -25,7 +25,8 @@ def reset_password(user: User, address: str, link: str) -> None:
 
 
 def send_due() -> None:
-    for letter in Letter.objects.filter(due_at__lte=timezone.now()).select_related("user").order_by("due_at")[:50]:
+    due = Letter.objects.filter(due_at__lte=timezone.now()).select_related("user").order_by("due_at")
+    for letter in mail.one_shift(due[:50]):
         row = Letter.objects.filter(pk=letter.pk)
         attempts = letter.attempts + 1
         # Only one sender's update finds the row as it was read.

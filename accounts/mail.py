@@ -1,8 +1,9 @@
 """Handing one mail to the mail server, and what follows when it will not take it."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -17,6 +18,26 @@ logger = logging.getLogger(__name__)
 # How long a sender may hold a mail before another may try: longer than a whole slow SMTP conversation.
 LEASE = timedelta(minutes=2)
 STALE = timedelta(days=3)
+_SHIFT = timedelta(seconds=2)
+
+T = TypeVar("T")
+
+
+class _Message(EmailMultiAlternatives):
+    def message(self, **options: Any) -> Any:
+        # Folded at the usual 78 columns, a List-Unsubscribe header is ignored by some mail programs.
+        message = super().message(**options)
+        message.policy = message.policy.clone(max_line_length=998)
+        return message
+
+
+def one_shift(due: Iterable[T]) -> Iterator[T]:
+    """Leaves the rest to the next sweep, so that a slow mail server cannot keep a process from stopping."""
+    ends = timezone.now() + _SHIFT
+    for each in due:
+        yield each
+        if timezone.now() > ends:
+            return
 
 
 def retry_at(attempts: int) -> datetime:
@@ -34,7 +55,7 @@ def deliver(
         "Auto-Submitted": "auto-generated",
         **(headers or {}),
     }
-    message = EmailMultiAlternatives(" ".join(subject.split()), text, to=[address], headers=own_headers)
+    message = _Message(" ".join(subject.split()), text, to=[address], headers=own_headers)
     message.attach_alternative(html, "text/html")
     problem = ""
     try:

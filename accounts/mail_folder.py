@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 
 from django.conf import settings
 from django.core.mail import EmailMessage
@@ -12,11 +13,14 @@ from django.utils import timezone
 class EmailBackend(BaseEmailBackend):
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
         folder = settings.UNO_DATA_DIR / "mail"
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(mode=0o700, exist_ok=True)  # its mail holds links that reset passwords
         for message in email_messages:
             path = folder / f"{timezone.now():%Y%m%d-%H%M%S-%f}-{secrets.token_hex(2)}.eml"
             draft = path.with_suffix(".new")
             draft.write_bytes(message.message().as_bytes())
             draft.replace(path)
-            print(f"--- Mail to {', '.join(message.to)}: {message.subject}\n{message.body}\n--- {path}", flush=True)
+            shown = f"--- Mail to {', '.join(message.to)}: {message.subject}\n{message.body}\n--- {path}"
+            # It is saved: a console that is closed, or cannot write an accent, must not have it sent again.
+            with suppress(OSError, ValueError):
+                print(shown, flush=True)
         return len(email_messages)

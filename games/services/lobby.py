@@ -152,11 +152,15 @@ def start(table: Table, host: User) -> None:
 
 def attend(table: Table) -> None:
     """The sweep's visit to a waiting table."""
-    if table.game.ready_at and not _absent(table):
+    absent = _absent(table)
+    if table.game.ready_at and not absent:
         _get_ready(table)
     elif timezone.now() >= clocks.expires_at(table.game):
         _put_away(table, notices.Kind.EXPIRED, table.people)
     else:
+        # Whoever filled the table may have left by the time the others answer their mail.
+        if table.game.ready_at and len(absent) < len(table.people):
+            notices.tell(table.game, absent, notices.Kind.READY)
         table.reschedule()
 
 

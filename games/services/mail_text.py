@@ -1,24 +1,41 @@
 """Puts a person's notices into words, as one mail."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
+from django.db import InterfaceError, OperationalError
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _, ngettext
 
 from accounts.models import User
 from accounts.reading import site_link
 from games.display import rules, story, table
+from games.engine import Event
 from games.models import Notice
 from games.snapshot import Snapshot
 
 from . import turn_links
 from .turns import MAX_MISSES
 
+logger = logging.getLogger(__name__)
+
 Kind = Notice.Kind
 
 ABOUT_A_TURN = (Kind.TURN, Kind.REMINDER, Kind.WARNING)  # in rising urgency
 _RECAP_LINES = 12
+
+
+@contextmanager
+def unless_broken(game_id: str | None) -> Iterator[None]:
+    """A game that cannot be read is left out, so that its players still hear of their others."""
+    try:
+        yield
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception:
+        logger.exception("game %s was left out of a mail", game_id)
 
 
 def write(user: User, batch: Sequence[Notice]) -> tuple[str, str, str] | None:
@@ -30,9 +47,16 @@ def write(user: User, batch: Sequence[Notice]) -> tuple[str, str, str] | None:
         waiting = {game.pk: Kind.TURN for game in user.turns.all() if game.slow and game.pk not in covered}
     for kind in ABOUT_A_TURN:
         waiting |= {notice.game_id: kind for notice in batch if notice.kind == kind and notice.game_id}
-    turns = [turn for game_id, kind in waiting.items() if (turn := _turn(user, game_id, kind))]
+    turns: list[dict[str, Any]] = []
+    for game_id, about in waiting.items():
+        with unless_broken(game_id):
+            turns += filter(None, [_turn(user, game_id, about)])
     turns.sort(key=lambda turn: turn["deadline"])
-    news = [item for notice in batch if notice.kind not in ABOUT_A_TURN and (item := _news(user, notice))]
+    news: list[dict[str, Any]] = []
+    # Two passes in one game, both held for a digest, are told once.
+    for notice in {(each.game_id, each.kind): each for each in batch if each.kind not in ABOUT_A_TURN}.values():
+        with unless_broken(notice.game_id):
+            news += filter(None, [_news(user, notice)])
     if not turns and not news:
         return None
     subject = _subject(turns, news, digest)
@@ -63,7 +87,7 @@ def _turn(user: User, game_id: str, kind: str) -> dict[str, Any] | None:
     me = snapshot.player(user) if snapshot else None
     if not snapshot or not me:
         return None
-    context = table.context(snapshot, me)
+    context = table.context(snapshot if user.mail_hand else _without_drawn_cards(snapshot), me)
     if not context["my_turn"]:
         return None
     titles: dict[str, str] = {
@@ -79,6 +103,15 @@ def _turn(user: User, game_id: str, kind: str) -> dict[str, Any] | None:
         "last_chance": me.misses >= MAX_MISSES - 1,
         "link": link,
     }
+
+
+def _without_drawn_cards(snapshot: Snapshot) -> Snapshot:
+    """The recap would otherwise name part of a hand that its owner keeps out of mail."""
+    recent = [
+        entry._replace(events=[Event.from_json(event).seen_by(None).as_json() for event in entry.events])
+        for entry in snapshot.recent
+    ]
+    return snapshot._replace(recent=recent)
 
 
 def _news(user: User, notice: Notice) -> dict[str, Any] | None:

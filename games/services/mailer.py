@@ -12,6 +12,7 @@ from accounts.reading import reading_as, site_link
 from games.models import SLEEPY_CLOCK, Game, Notice, Status
 
 from . import clocks, mail_text, notices
+from .turns import MAX_MISSES
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +33,7 @@ _CANNOT_WAIT_FOR_DIGEST = (Kind.DIGEST, Kind.WARNING, Kind.READY)
 def sweep() -> None:
     letters.send_due()
     due = Notice.objects.filter(due_at__lte=timezone.now()).order_by("due_at").values_list("user_id", flat=True)
-    for user_id in dict.fromkeys(due[:500]):
+    for user_id in mail.one_shift(dict.fromkeys(due[:500])):
         try:
             _mail(user_id)
         except (OperationalError, InterfaceError):
@@ -79,7 +80,10 @@ def _sort_out(user: User) -> list[Notice]:
         notices.next_digest(user)  # turns that stay waiting belong in tomorrow's too
     batch = []
     for notice in due:
-        send_at = _send_at(notice, user, digest_due, now) if notice.kind in wanted and _matters(notice, user) else None
+        send_at = None
+        with mail_text.unless_broken(notice.game_id):
+            if notice.kind in wanted and _matters(notice, user):
+                send_at = _send_at(notice, user, digest_due, now)
         if send_at and send_at <= now:
             batch.append(notice)
         else:
@@ -107,7 +111,8 @@ def _matters(notice: Notice, user: User) -> bool:
     if game and notice.kind == Kind.READY:
         return game.status == Status.WAITING and game.ready_at is not None
     if game and notice.kind == Kind.PASSED:
-        return game.status == Status.PLAYING and game.seats.filter(user=user, last_move__lt=notice.version).exists()
+        still_silent = game.seats.filter(user=user, last_move__lt=notice.version, misses__lt=MAX_MISSES)
+        return game.status == Status.PLAYING and still_silent.exists()
     return True
 
 

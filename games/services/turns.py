@@ -72,6 +72,9 @@ def move_for_machine(table: Table) -> None:
         _log(table, move, By.BOT if seat.bot else By.STAND_IN)
         if seat.bot:
             break
+    if seat.misses:  # a turn taken by the stand-in ends a row of them
+        seat.misses = 0
+        seat.save(update_fields=["misses"])
     _settle(table, turn_before)
     table.save()
 

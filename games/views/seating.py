@@ -64,7 +64,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 def invitation(request: HttpRequest, game_id: str) -> HttpResponse:
     user = member(request)
     invited = get_object_or_404(user.invitations.select_related("game"), game_id=game_id)
-    if request.POST.get("answer") == "decline":
+    # From a page left open, somebody who has since sat down is shown their table.
+    if request.POST.get("answer") == "decline" and not user.seats.filter(game_id=game_id).exists():
         with locked(game_id) as table:
             lobby.decline(table, user)
         messages.success(request, _("Invitation declined."))

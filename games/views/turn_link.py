@@ -1,20 +1,33 @@
 """One turn, played from a mail without logging in."""
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from accounts import presence
+from accounts.models import User
 from accounts.reading import reading_as, viewer
 from accounts.views import page_or_post
 from games.display import table as display
 from games.forms.moves import read_move
 from games.services import turn_links, turns
 from games.services.refusals import Refused, Stale
-from games.services.table import locked
+from games.services.table import Table, locked
 from games.snapshot import Snapshot
+
+
+def _outcome(table: Table, user: User, turn_number: int) -> str:
+    """What the next page says. It goes in the address, because a link whose turn is over reads nothing of the game."""
+    seat = table.seat_of(user)
+    if table.state.turn_number == turn_number:
+        return ""
+    if table.state.finished:
+        return "?moved=over"
+    # No mail announces a turn that one's own move gave.
+    return "?moved=again" if table.on_turn is seat and seat.last_move == table.game.version else "?moved=yes"
 
 
 # The token in the address is the proof, and no cookie is relied on.
@@ -41,16 +54,15 @@ def turn_link(request: HttpRequest, token: str) -> HttpResponse:
                         raise Refused(_("Log in to resign."))
                     turns.submit(table, user, version, move)
                 presence.touch(user)
-                return redirect(f"{request.path}?moved")
+                return redirect(request.path + _outcome(table, user, turn_number))
             except Refused as refused:
                 refusal = refused
         snapshot = Snapshot.load(seat.game_id)
         assert snapshot is not None
         if snapshot.turn_number != turn_number:
-            moved = "moved" in request.GET and not refusal
-            again = moved and snapshot.turn_number == turn_number + 1 and display.is_turn_of(snapshot, user)
-            context = {"game_id": seat.game_id, "moved": moved, "again": again}
-            return render(request, "table/turn_over.html", context, status=200 if moved else 410)
-        html = display.render(snapshot, user, turn_link=request.path, csrf_token="NOTPROVIDED")
+            moved = None if refusal else request.GET.get("moved")
+            ending = {"game_id": seat.game_id, "moved": moved, "again": moved == "again", "over": moved == "over"}
+            return render(request, "table/turn_over.html", ending, status=200 if moved else 410)
+        html = display.render(snapshot, user, turn_link=request.path, csrf_token=get_token(request))
         context = {"table": html, "game_id": seat.game_id, "refusal": refusal}
         return render(request, "table/turn.html", context, status=refusal.status if refusal else 200)
