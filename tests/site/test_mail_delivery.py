@@ -1,0 +1,172 @@
+"""Confirmed addresses, retries, staleness, and the mail folder."""
+
+import io
+from smtplib import SMTPRecipientsRefused
+from types import SimpleNamespace
+
+import pytest
+from django.core.mail.backends.locmem import EmailBackend
+
+from accounts import letters
+from accounts.models import Letter
+from games.services import lobby, mailer
+from tests.support.play import browser, collect, duel, log, mailed
+from tests.support.scenes import DAY, make, person
+from tests.support.services import read_mail
+
+pytestmark = pytest.mark.usefixtures("clock")
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A mail server that refuses the addresses in `refusing`, and lists the Message-ID of every try."""
+    server, accept = SimpleNamespace(refusing=set(), tries=[]), EmailBackend.send_messages
+
+    def send_messages(backend, messages):
+        [message] = messages
+        server.tries.append(message.message()["Message-ID"])
+        if message.to[0] in server.refusing:
+            raise SMTPRecipientsRefused({message.to[0]: (450, b"Mailbox busy")})
+        return accept(backend, messages)
+
+    monkeypatch.setattr(EmailBackend, "send_messages", send_messages)
+    return server
+
+
+@pytest.mark.parametrize(("has_server", "confirmed", "sent"), [(True, True, 1), (True, False, 0), (False, False, 1)])
+def test_a_real_mail_server_is_given_game_mail_for_confirmed_addresses_only(
+    ana, clock, settings, has_server, confirmed, sent
+):
+    settings.UNO_HAS_MAIL_SERVER = has_server
+    duel(ana, person("Leo", confirmed))
+    clock.run()
+    assert len(mailed()) == sent
+
+
+def test_a_refused_mail_is_retried_with_back_off_under_one_message_id(ana, rui, clock, server):
+    server.refusing = {rui.email}
+    duel(ana, rui)
+    tries = []
+    for seconds in (0, 9, 1, 19, 1, 39):
+        clock.run(seconds=seconds)
+        tries.append(len(server.tries))
+    assert tries == [1, 1, 2, 2, 3, 3]
+    server.refusing = set()
+    clock.run(seconds=1)
+    assert mailed() == [("rui", "Your turn against Ana")]
+    assert (len(server.tries), len(set(server.tries))) == (4, 1)
+    clock.run(hours=12)
+    assert len(set(server.tries)) == 2
+
+
+def test_my_games_says_so_while_mail_fails(ana, rui, clock, server, settings):
+    settings.UNO_HAS_MAIL_SERVER, server.refusing = True, {rui.email}
+    duel(ana, rui)
+    clock.run()
+    assert "could not be delivered" in browser(rui).get("/games/").text
+    server.refusing = set()
+    clock.run(seconds=10)
+    assert "mail-trouble" not in browser(rui).get("/games/").text
+
+
+def test_one_refused_address_holds_up_neither_other_mail_nor_the_clock(ana, rui, bia, clock, server):
+    server.refusing = {rui.email}
+    game = duel(ana, rui)
+    duel(ana, bia, turn_seconds=7 * DAY)
+    clock.run()
+    assert mailed() == [("bia", "Your turn against Ana")]
+    clock.run(days=1)
+    assert (log(game), mailed()) == ([(1, "timeout", "site")], [("ana", "Your turn against Rui")])
+
+
+def test_a_turn_mail_is_dropped_once_the_turn_is_over(ana, rui, clock, server):
+    server.refusing = {rui.email}
+    game = duel(ana, rui)
+    clock.run()
+    server.refusing = set()
+    make(game, rui, "draw")
+    clock.run(minutes=1)
+    assert mailed() == [("ana", "Your turn against Rui")]
+
+
+def invite(sender, guest):
+    lobby.open_table(sender, 2, DAY, guests=(guest,))
+
+
+def reset(_, user):
+    letters.reset_password(user, user.email, "http://uno.test/key")
+
+
+@pytest.mark.parametrize("write", [invite, reset])
+@pytest.mark.parametrize(("hours", "sent"), [(72, 1), (73, 0)])
+def test_other_mail_is_dropped_after_three_days(ana, rui, clock, server, write, hours, sent):
+    server.refusing = {rui.email}
+    write(ana, rui)
+    clock.run()
+    server.refusing = set()
+    clock.run(hours=hours)
+    assert (len(mailed()), len(set(server.tries))) == (sent, 1)
+    assert not Letter.objects.exists()
+    assert not rui.notices.filter(due_at__isnull=False).exists()
+
+
+@pytest.mark.parametrize("write", [invite, reset])
+def test_a_crash_after_sending_repeats_that_mail_with_the_same_message_id(ana, rui, clock, monkeypatch, write):
+    accept = EmailBackend.send_messages
+
+    def send_and_die(backend, messages):
+        accept(backend, messages)
+        raise SystemExit
+
+    write(ana, rui)
+    with monkeypatch.context() as patch:
+        patch.setattr(EmailBackend, "send_messages", send_and_die)
+        with pytest.raises(SystemExit):
+            mailer.sweep()
+    clock.run(seconds=119)
+    [first] = collect()
+    clock.run(seconds=1)
+    [second] = collect()
+    assert first.message()["Message-ID"] == second.message()["Message-ID"]
+
+
+@pytest.mark.parametrize("write", [invite, reset])
+def test_a_sweep_slowed_by_the_mail_server_leaves_the_rest_to_the_next(ana, rui, bia, clock, monkeypatch, write):
+    accept = EmailBackend.send_messages
+    monkeypatch.setattr(EmailBackend, "send_messages", lambda *mail: clock.jump(seconds=5) or accept(*mail))
+    for user in (rui, bia):
+        write(ana, user)
+    for _ in range(2):
+        mailer.sweep()
+        assert len(collect()) == 1
+
+
+def test_a_long_accented_subject_survives_serialising(rui, clock):
+    duel(person("Conceição_Araújo"), rui)
+    clock.run(hours=20)
+    written = collect()[0].message().as_bytes(linesep="\r\n")
+    assert read_mail(written)["Subject"] == "Time is running out in your game against Conceição_Araújo"
+
+
+@pytest.fixture
+def folder(settings, tmp_path):
+    settings.EMAIL_BACKEND, settings.UNO_DATA_DIR = "accounts.mail_folder.EmailBackend", tmp_path
+    return tmp_path / "mail"
+
+
+def test_without_a_server_mail_is_printed_and_saved_for_the_operator_alone(rui, clock, folder, capsys):
+    duel(person("João"), rui)
+    clock.run()
+    [saved] = (read_mail(path.read_bytes()) for path in folder.glob("*.eml"))
+    assert saved["Subject"] == "Your turn against João"
+    assert [part.get_content_type() for part in saved.iter_parts()] == ["text/plain", "text/html"]
+    assert "Mail to rui@example.org: Your turn against João" in capsys.readouterr().out
+    assert folder.stat().st_mode & 0o077 == 0
+
+
+def test_a_console_that_cannot_print_a_mail_does_not_have_it_saved_again(rui, clock, folder, monkeypatch):
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(io.BytesIO(), "ascii"))
+    duel(person("João"), rui)
+    clock.run()
+    clock.run(minutes=1)
+    assert len(list(folder.iterdir())) == 1
