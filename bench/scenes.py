@@ -88,10 +88,13 @@ def grow_to(total: int) -> None:
 
 
 def _queries(action: Callable[[], object]) -> int:
-    action()
-    with CaptureQueriesContext(connection) as queries:
-        action()
-    return len(queries)
+    """The least of three tries: now and then one also writes down that its reader, or the sweep, was here."""
+    counts = []
+    for _ in range(3):
+        with CaptureQueriesContext(connection) as queries:
+            action()
+        counts.append(len(queries))
+    return min(counts)
 
 
 def page_queries(session: str, paths: dict[str, str]) -> dict[str, int]:
@@ -108,7 +111,7 @@ def idle_sweep() -> tuple[float, int]:
         began = time.perf_counter()
         deadlines.sweep()
         spans.append(time.perf_counter() - began)
-    return 1000 * median(spans), min(_queries(deadlines.sweep) for _ in range(2))
+    return 1000 * median(spans), _queries(deadlines.sweep)
 
 
 def overdue(count: int) -> None:
