@@ -67,6 +67,7 @@ app.conf.update(
     broker_transport_options=_TIMEOUTS,
     task_default_queue=_QUEUE,
     task_ignore_result=True,
+    worker_cancel_long_running_tasks_on_connection_loss=True,  # none is such; unset, Celery warns at each outage
     worker_enable_remote_control=False,
     # Threads share one database pool, and one is always free beside the mail lanes and the game sweep.
     worker_pool="threads",

@@ -8,6 +8,7 @@ from bs4 import BeautifulSoup
 from websockets.sync.client import connect
 
 PASSWORD = "correct-horse-9"
+_TLS = httpx.create_ssl_context(trust_env=False)  # slow to make, so made once
 
 
 def soup(html):
@@ -28,7 +29,7 @@ def link_in(mail, part):
 class Remote:
     def __init__(self, url, name):
         self.url, self.name, self.address = url, name, f"{name.lower()}@example.org"
-        self.http = httpx.Client(base_url=url, timeout=30, trust_env=False)
+        self.http = httpx.Client(base_url=url, timeout=30, trust_env=False, verify=_TLS)
 
     def get(self, path, **options):
         return self.http.get(path, **options)
@@ -68,3 +69,12 @@ def pushed(socket, wanted=lambda message: "html" in message):
     while not wanted(message := json.loads(socket.recv(40))):
         pass
     return message
+
+
+def heartbeat(socket, stamp=None, visible=True):
+    socket.send(json.dumps({"stamp": stamp, "visible": visible}))
+
+
+def pushed_version(socket, version):
+    """The table, once it has reached this version."""
+    return soup(pushed(socket, lambda message: message.get("version", -1) >= version)["html"])

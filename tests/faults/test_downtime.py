@@ -1,0 +1,108 @@
+"""Time in which the site could not be played is given back to the running clocks, once."""
+
+import signal
+import time
+
+import pytest
+
+from tests.support.processes import wait_for
+
+HOUR = 3600
+
+
+def kill(*processes):
+    for process in processes:
+        process.kill()
+
+
+def site_stopped(stack):
+    kill(*stack.site.processes)
+
+
+def host_asleep(stack):
+    for process in stack.site.processes:
+        process.send(signal.SIGSTOP)
+
+
+def workers_gone(full):
+    kill(*full.workers)
+
+
+def beats_gone(full):
+    kill(*full.beats)
+
+
+def redis_gone(full):
+    kill(full.redis.process)
+
+
+def servers_gone(full):
+    kill(*full.servers)
+
+
+def assert_credited_once(stack, deadlines):
+    """Bring the site back. ``deadlines`` are as they stand now, by game: all in the past."""
+    assert max(deadlines.values()) < time.time()
+    last_sweep = stack.stage.pulse("sweep")
+    back = time.time()
+    stack.mend()
+    stack.await_sweep()
+    assert stack.logs().count("credited") == 1
+    for game, deadline in deadlines.items():
+        assert stack.stage.log(game) == []
+        # A server's pulse, which bounds the credit, may be a moment old.
+        assert back - last_sweep - 5 < stack.stage.deadline(game) - deadline < time.time() - last_sweep
+    stack.assert_sound()
+
+
+def running_games(stack, seconds_left):
+    games = [stack.table()[0] for _ in range(3)]
+    stack.stage.age(HOUR, [], *games)  # their turns began well before the outage
+    stack.stage.set_deadline(seconds_left, *games)
+    return games
+
+
+def an_hour_goes_by(stack, games, pulses):
+    stack.stage.age(HOUR, pulses, *games)
+    return {game: stack.stage.deadline(game) for game in games}
+
+
+def test_an_hour_with_the_site_stopped(either):
+    games = running_games(either, 600)
+    site_stopped(either)
+    assert_credited_once(either, an_hour_goes_by(either, games, ["sweep", "server"]))
+
+
+def test_an_hour_with_the_workers_gone(full):
+    games = running_games(full, 600)
+    workers_gone(full)
+    deadlines = an_hour_goes_by(full, games, ["sweep"])
+    health = full.stage.person("Operator").get("/healthz")
+    assert (health.status_code, health.json()["sweep"]) == (503, "down")
+    assert_credited_once(full, deadlines)
+
+
+@pytest.mark.slow
+def test_an_hour_with_redis_gone(full):
+    games = running_games(full, 600)
+    redis_gone(full)
+    wait_for(lambda: time.time() - full.stage.pulse("sweep") > 5, "the sweeps to stop")
+    assert_credited_once(full, an_hour_goes_by(full, games, ["sweep"]))
+
+
+def test_an_hour_with_every_server_gone_while_the_workers_live(full):
+    games = running_games(full, 600)
+    servers_gone(full)
+    deadlines = an_hour_goes_by(full, games, ["sweep", "server"])
+    wait_for(lambda: "the clocks stand still" in full.logs(*full.workers), "a worker to notice")
+    assert_credited_once(full, deadlines)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("outage", [host_asleep, beats_gone, redis_gone, servers_gone])
+def test_a_real_outage_of_just_over_a_minute(full, outage):
+    games = running_games(full, 8)
+    deadlines = {game: full.stage.deadline(game) for game in games}
+    outage(full)
+    time.sleep(64)  # the outage itself
+    assert_credited_once(full, deadlines)

@@ -1,0 +1,43 @@
+"""What a command does in a process of its own still reaches the sockets."""
+
+import time
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from tests.support.remote import pushed
+
+pytestmark = pytest.mark.slow
+
+
+def suspend_by_command(stack, person):
+    stack.site.python(f"""
+        from accounts.models import User
+        user = User.named("{person.name}")
+        user.is_active = False
+        user.save()
+    """)
+
+
+def assert_closed_with_no_table(socket):
+    with pytest.raises(ConnectionClosed):
+        pushed(socket)
+    assert socket.close_code == 4003
+
+
+def test_a_command_sends_its_pushes_before_it_ends(full):
+    game, _, other = full.table()
+    with other.socket(game) as socket:
+        pushed(socket)
+        suspend_by_command(full, other)
+        assert_closed_with_no_table(socket)
+
+
+def test_a_minute_after_a_suspension_whose_push_was_lost_even_a_silent_socket_gets_no_table(single):
+    game, mover, other = single.table()
+    with other.socket(game) as socket:
+        pushed(socket)
+        suspend_by_command(single, other)  # with no Redis, no push leaves that process
+        time.sleep(61)
+        assert mover.post(f"{game}move/", version=0, action="draw").status_code == 302
+        assert_closed_with_no_table(socket)

@@ -1,0 +1,122 @@
+"""People act at the same moment, at a real server. SQLite ignores row locks, so each race runs on PostgreSQL too."""
+
+from functools import partial
+
+import pytest
+
+from tests.support.backstage import Backstage, at_once
+from tests.support.processes import wait_for
+from tests.support.remote import soup
+from tests.support.sites import Site
+
+
+@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
+def _stage(request, tmp_path_factory):
+    env = {"DATABASE_URL": request.getfixturevalue("postgres").new_database()} if request.param != "sqlite" else {}
+    site = Site(tmp_path_factory.mktemp("races"), UNO_THREADS="12", **env)
+    stage = Backstage(site)
+    try:
+        site.serve()
+        yield stage
+    finally:
+        stage.close()
+        site.stop()
+
+
+@pytest.fixture
+def stage(_stage):
+    start = len(_stage.site.logs())
+    yield _stage
+    assert "match their logs" in _stage.verify_games()
+    assert " ERROR " not in _stage.site.logs()[start:]
+
+
+def posting(person, path, **fields):
+    return partial(person.post, path, **fields)
+
+
+def statuses(answers):
+    return sorted(answer.status_code for answer in answers)
+
+
+def resigning(person, game):
+    return posting(person, f"{game}move/", version=0, action="resign")
+
+
+def test_of_twenty_submissions_of_one_turn_one_applies(stage):
+    ana, rui = stage.people("Ana", "Rui")
+    game = stage.game(ana, rui)
+    answers = at_once(*[posting(rui, f"{game}move/", version=0, action="draw")] * 20)
+    assert statuses(answers) == [302] + [409] * 19
+    assert [row["move"] for row in stage.log(game)] == [{"seat": 1, "action": "draw"}]
+
+
+def test_of_a_move_and_its_timeout_one_applies(stage):
+    ana, rui = stage.people("Ana", "Rui")
+    games = [stage.game(ana, rui) for _ in range(12)]
+    for game in games:
+        stage.drawn(game)
+    # The sweep takes them first to last, and the moves set out last to first as soon as it has begun.
+    stage.set_deadline(0, *games)
+    first = stage.await_any_timeout(*games)
+    answers = at_once(*(posting(rui, f"{game}move/", version=1, action="pass") for game in reversed(games)))[::-1]
+    assert answers[games.index(first)].status_code == 409
+    for game, answer in zip(games, answers, strict=True):
+        applied = {302: ("pass", "player"), 409: ("timeout", "site")}[answer.status_code]
+        assert [(row["move"]["action"], row["by"]) for row in stage.log(game)[1:]] == [applied]
+
+
+def test_a_sweep_that_has_picked_a_game_finds_that_the_move_got_there_first(stage):
+    ana, rui = stage.people("Ana", "Rui")
+    game = stage.game(ana, rui)
+    stage.drawn(game)
+    stage.pass_while_the_sweep_waits(game)
+    other = stage.game(ana, rui)
+    stage.set_deadline(0, other)
+    wait_for(lambda: stage.log(other), "a later sweep")
+    assert [row["move"]["action"] for row in stage.log(game)] == ["draw", "pass"]
+
+
+def test_one_of_those_who_reach_for_the_last_seat_gets_it_and_the_others_are_told(stage):
+    host, *rivals = stage.people("Host", "Ana", "Rui", "Eva")
+    for _ in range(3):
+        game = host.start_game(seats=2)
+        link = soup(host.get(game).text).select_one("#link")["value"]
+        answers = at_once(*(posting(rival, link) for rival in rivals))
+        assert statuses(answers) == [302, 409, 409]
+        [winner] = [rival for rival, answer in zip(rivals, answers, strict=True) if answer.status_code == 302]
+        assert sorted(stage.seated(game)) == sorted([host.name, winner.name])
+        assert all("Too late" in answer.text for answer in answers if answer.status_code == 409)
+
+
+def test_two_who_ask_for_a_rematch_at_once_meet_at_one_table(stage):
+    people = stage.people("Ana", "Rui")
+    games = [stage.game(*people) for _ in range(3)]
+    at_once(*(resigning(people[0], game) for game in games))
+    answers = at_once(*(posting(one, f"{game}rematch/") for game in games for one in people))
+    assert statuses(answers) == [302] * 6
+    tables = [answer.headers["Location"] for answer in answers]
+    assert tables[::2] == tables[1::2]
+    assert len({*tables, *games}) == 6
+    for table in tables[::2]:
+        assert soup(people[0].get(table).text).select_one("#table")["data-status"] == "playing"
+
+
+def test_rated_games_with_shared_players_end_at_once_and_each_counts_once(stage):
+    people = stage.people("Ana", "Rui", "Eva")
+    pairs = [(one, other) for one in people for other in people if one is not other]
+    for rounds in (1, 2):  # first with no rating rows, then with them
+        games = [(one, stage.game(one, other, rated=True)) for one, other in pairs * 2]
+        assert statuses(at_once(*(resigning(one, game) for one, game in games))) == [302] * 12
+        ratings = stage.rated(*(one.name for one in people))
+        assert [played for played, _, _ in ratings] == [8 * rounds] * 3
+    stage.rebuild_ratings()
+    assert stage.rated(*(one.name for one in people)) == ratings
+
+
+def test_leaving_the_site_while_ones_mail_is_being_sorted_is_no_deadlock(stage):
+    ana, rui = stage.people("Ana", "Rui")
+    game = stage.game(ana, rui)
+    assert resigning(ana, game)().status_code == 302
+    stage.delete_while_mail_is_sorted(rui.name)
+    assert rui.name not in stage.seated(game)

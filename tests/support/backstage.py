@@ -1,0 +1,69 @@
+"""A way behind the scenes of a site of real processes, quick enough to poll."""
+
+import json
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import count
+from threading import Barrier
+
+from .remote import Remote
+from .sites import ROOT, UNOSITE
+
+_numbers = count(1)
+
+
+class Backstage:
+    """Any function of `stage.py` is a method here, and runs in one long-lived process with the site's settings."""
+
+    def __init__(self, site):
+        self.site, self.remotes = site, []
+        command = [*UNOSITE, "shell", "--no-imports", "-v0", "-c", "from tests.support import stage; stage.serve()"]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        self.popen = subprocess.Popen(command, env=site.env, cwd=ROOT, **pipes)
+
+    def call(self, function, /, *args, **options):
+        print(json.dumps([function, args, options]), file=self.popen.stdin, flush=True)
+        answer = json.loads(self.popen.stdout.readline())
+        assert "error" not in answer, answer["error"]
+        return answer["value"]
+
+    def __getattr__(self, function):
+        return partial(self.call, function)
+
+    def browser(self, name, session, url=None):
+        remote = Remote(url or self.site.url, name)
+        for cookie, value in {"sessionid": session, "csrftoken": "c" * 32}.items():
+            remote.http.cookies.set(cookie, value, domain="127.0.0.1")
+        self.remotes.append(remote)
+        return remote
+
+    def person(self, name, url=None, **fields):
+        """Somebody new, logged in. A number after the name lets many tests share a site."""
+        name = f"{name}{next(_numbers)}"
+        return self.browser(name, self.call("person", name, **fields), url)
+
+    def people(self, *names, **fields):
+        return [self.person(name, **fields) for name in names]
+
+    def game(self, *people, **table):
+        """The path of a game in which the second person is on turn."""
+        return self.dealt(*(one.name for one in people), **table)
+
+    def close(self):
+        for remote in self.remotes:
+            remote.http.close()
+        self.popen.kill()
+        self.popen.communicate()
+
+
+def at_once(*actions):
+    """The results of the actions, each run in a thread of its own from a common start."""
+    start = Barrier(len(actions))
+
+    def run(action):
+        start.wait()
+        return action()
+
+    with ThreadPoolExecutor(len(actions)) as pool:
+        return list(pool.map(run, actions))

@@ -1,0 +1,196 @@
+"""What `Backstage` runs inside a site of real processes: setting scenes, and looking behind them."""
+
+import io
+import json
+import sys
+import time
+import traceback
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection, connections, transaction
+from django.db.models import F
+from django.test import Client
+from django.utils import timezone
+
+from accounts.models import User
+from games.engine import Move
+from games.models import By, Game, LoggedMove, Notice, Pulse, Rating, Seat
+from games.services import deadlines, privacy, ratings, turns
+from games.services.table import locked
+
+from . import scenes
+from .processes import wait_for
+
+SEED = "5eed3"  # with two players, the first card drawn can be played
+
+
+def serve():
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    for line in sys.stdin:
+        name, args, options = json.loads(line)
+        try:
+            answer = {"value": globals()[name](*args, **options)}
+        except Exception:
+            answer = {"error": traceback.format_exc()}
+        connections.close_all()
+        print(json.dumps(answer), flush=True)
+
+
+def _game(path):
+    return Game.objects.filter(pk=path.split("/")[2])
+
+
+def person(name, **fields):
+    scenes.person(name, **fields)
+    return log_in(name)
+
+
+def log_in(name):
+    client = Client()
+    client.force_login(User.named(name))
+    return client.session.session_key
+
+
+def user_id(name):
+    return User.named(name).pk
+
+
+def walk_away(name):
+    User.objects.filter(username=name).update(last_seen=timezone.now() - timedelta(minutes=2))
+
+
+def dealt(*names, target=0, **table):
+    return scenes.dealt(
+        *map(User.named, names), seed=SEED, rules=scenes.rules(target=target), **table
+    ).get_absolute_url()
+
+
+def drawn(path):
+    """Whoever is on turn draws. The card fits, so the turn is still theirs."""
+    game = _game(path).get()
+    assert scenes.make(game, game.on_turn, "draw").state().drawn
+
+
+def hands(path):
+    return _game(path).get().state().hands
+
+
+def seed_and_top(path):
+    game = _game(path).get()
+    return game.seed, game.state().discard[-1]
+
+
+def seated(path):
+    return list(Seat.objects.filter(game__in=_game(path)).values_list("user__username", flat=True))
+
+
+def log(path):
+    return list(_game(path).get().log.values("number", "move", "by"))
+
+
+def verify_games():
+    printed = io.StringIO()
+    call_command("verify_games", stdout=printed, verbosity=0)
+    return printed.getvalue()
+
+
+def set_deadline(seconds, *paths):
+    """So many seconds from now. Returns that moment."""
+    at = timezone.now() + timedelta(seconds=seconds)
+    with transaction.atomic():
+        for path in paths:
+            _game(path).update(deadline=at, due_at=at)
+    return at.timestamp()
+
+
+def deadline(path):
+    return _game(path).get().deadline.timestamp()
+
+
+def pulse(name):
+    at = Pulse.objects.filter(name=name).values_list("at", flat=True).first()
+    return at.timestamp() if at else 0
+
+
+def age(seconds, pulses, *paths):
+    """Make it as if these pulses and games had stood still for so much longer."""
+    span = timedelta(seconds=seconds)
+    with transaction.atomic():
+        Pulse.objects.filter(name__in=pulses).update(at=F("at") - span)
+        for path in paths:
+            _game(path).update(**{field: F(field) - span for field in ("deadline", "due_at", "turn_started_at")})
+
+
+def notices(name):
+    rows = Notice.objects.filter(user__username=name).order_by("pk")
+    return [
+        {"kind": row.kind, "pending": bool(row.due_at), "sent": bool(row.sent_at), "error": row.error} for row in rows
+    ]
+
+
+def hurry_retries(*names):
+    """Mail that is being sent just now has a longer lease than this, and is left alone."""
+    soon = timezone.now() + timedelta(minutes=1)
+    Notice.objects.filter(user__username__in=names, due_at__lt=soon).exclude(error="").update(due_at=timezone.now())
+
+
+def end_lease(name):
+    Notice.objects.filter(user__username=name, due_at__isnull=False).update(due_at=timezone.now())
+
+
+def rated(*names):
+    return [list(Rating.objects.values_list("games", "mu", "sigma").get(user__username=name)) for name in names]
+
+
+def rebuild_ratings():
+    return len(list(ratings.rebuild()))
+
+
+def await_any_timeout(*paths):
+    timeouts = LoggedMove.objects.filter(game__in=[path.split("/")[2] for path in paths], by=By.SITE)
+    while (first := timeouts.first()) is None:
+        time.sleep(0.001)
+    return first.game.get_absolute_url()
+
+
+def _await_blocked():
+    """Until another transaction waits for a row that this one holds. SQLite has no such locks to show."""
+
+    def blocked():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))")
+            return cursor.fetchone()
+
+    if connection.vendor == "postgresql":
+        wait_for(blocked, "another transaction to wait")
+
+
+def _in_thread(job, *args):
+    try:
+        job(*args)
+    finally:
+        connections.close_all()
+
+
+def pass_while_the_sweep_waits(path):
+    game = _game(path).get()
+    with ThreadPoolExecutor(1) as pool:
+        with locked(game.pk) as table:
+            # A sweep for which the deadline has just come.
+            sweep = pool.submit(_in_thread, deadlines._visit, game.pk, game.deadline)
+            _await_blocked()
+            turns.submit(table, game.on_turn, game.version, Move(table.state.turn, "pass"))
+        sweep.result()
+
+
+def delete_while_mail_is_sorted(name):
+    with ThreadPoolExecutor(1) as pool:
+        with transaction.atomic():  # the mailer's order: the person, then their notices
+            user = User.objects.select_for_update(no_key=True).get(username=name)
+            deletion = pool.submit(_in_thread, privacy.delete_account, User.named(name))
+            _await_blocked()
+            assert user.notices.update(attempts=1)
+        deletion.result()
