@@ -84,15 +84,12 @@ SESSION_COOKIE_AGE = 365 * 24 * 3600
 # Live updates and background work
 
 _redis_timeouts = {"socket_timeout": 2, "socket_connect_timeout": 2}
-CHANNEL_LAYERS = {
-    # The pub/sub layer, because the list-based one drops idle sockets at redis-py's read timeout.
-    "default": {
-        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [{"address": REDIS_URL, **_redis_timeouts}], "prefix": "unosite"},
-    }
-    if REDIS_URL
-    else {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+# The pub/sub layer, because the list-based one drops idle sockets at redis-py's read timeout.
+_layer = {
+    "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+    "CONFIG": {"hosts": [{"address": REDIS_URL, **_redis_timeouts}], "prefix": "unosite"},
 }
+CHANNEL_LAYERS = {"default": _layer} if REDIS_URL else {}
 
 # Mail
 
@@ -131,7 +128,7 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
-_more_limits = {"delete_account": "5/m/user", "upload": "10/m/user"}
+_more_limits = {"delete_account": "5/m/user", "export": "5/m/user", "upload": "10/m/user"}
 ACCOUNT_RATE_LIMITS = _more_limits if UNO_RATE_LIMITS else False
 ALLAUTH_TRUSTED_PROXY_COUNT = _proxies
 

@@ -1,11 +1,12 @@
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
+from django.shortcuts import redirect
 from django.urls import include, path
 
 from .health import healthz
 
-# The admin logs in through the site's own form, which is rate-limited.
-admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+# Staff log in through the site's form, which is rate-limited, and never see the admin's own.
+admin.site.login = secure_admin_login(lambda request, **_: redirect("admin:index"))  # type: ignore[method-assign]
 admin.site.site_header = admin.site.site_title = "unosite"
 
 urlpatterns = [

@@ -58,7 +58,7 @@ def _entries(counts: dict[str, int]) -> Generator[object, None, None]:
 def restore(path: Path) -> dict[str, Any]:
     """Fill an empty database, wholly or not at all, and migrate it on. Returns the backup's heading."""
     if connection.introspection.table_names():
-        way = "move that file aside" if connection.vendor == "sqlite" else "create one with createdb"
+        way = "move unosite.sqlite3* aside" if connection.vendor == "sqlite" else "create one with createdb"
         raise BackupError(f"{_database_name()} is not empty. Restore into a new database: stop the site and {way}.")
     entries = backup_file.read(path)
     heading: dict[str, Any] = next(entries)
@@ -104,7 +104,7 @@ def _fill(model: type[models.Model], names: list[str], rows: Iterable[list[Any]]
     """In plain SQL, because saving would stamp `auto_now` fields afresh."""
     by_name = {field.attname: field for field in model._meta.local_concrete_fields}
     fields, quote = [by_name[name] for name in names], connection.ops.quote_name
-    table, columns = quote(model._meta.db_table), ", ".join(quote(field.column) for field in fields)
+    table, columns = quote(model._meta.db_table), ", ".join(quote(str(field.column)) for field in fields)
     values = (
         [field.get_db_prep_save(field.to_python(value), connection) for field, value in zip(fields, row, strict=True)]
         for row in rows

@@ -131,6 +131,6 @@ def test_no_log_holds_a_token(proxied, people):
     proxied.server.start()
     logs = proxied.logs()
     assert "unosite.access GET /join/<token>" in logs
-    assert "502" in logs
+    assert "GET /join/<token> 502" in logs
     for link in links:
         assert link.rstrip("/").rsplit("/", 1)[1] not in logs
