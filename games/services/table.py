@@ -51,7 +51,9 @@ class Table:
 
     def save(self, also_tell: Iterable[int] = ()) -> None:
         """Write the game and, once that is committed, show it on every open page."""
-        self.game.revision += 1
+        # One step a move, however many share a save: a page's revision must not tell orders from moves by hand.
+        moves = self.game.version - self._stored["version"]
+        self.game.revision += moves if moves and self._stored["status"] == Status.PLAYING else moves + 1
         lobby_news = self.game.status == Status.WAITING or self.game.status != self._stored["status"]
         self.reschedule()
         snapshot = Snapshot.of(self.game, self.seats)
