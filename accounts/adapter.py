@@ -5,7 +5,7 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
-from django.core.exceptions import ValidationError
+from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import get_language, gettext as _
@@ -13,7 +13,7 @@ from django.utils.translation import get_language, gettext as _
 from . import letters
 from .models import User
 from .names import name_key, validate_name
-from .reading import reading_as, site_link
+from .reading import is_our_path, reading_as, site_link
 
 INVITED_UNTIL = "invited_until"
 _QUIET = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
@@ -35,8 +35,18 @@ class Adapter(DefaultAccountAdapter):
             raise ValidationError(_("Somebody already has this name, or one that differs only in case or accents."))
         return username
 
+    def is_safe_url(self, url: str) -> bool:
+        # Only a path: allauth would also go to any port of localhost, and fails on an address it cannot parse.
+        return is_our_path(url)
+
+    def get_client_ip(self, request: HttpRequest) -> str:
+        try:
+            return super().get_client_ip(request)
+        except ImproperlyConfigured:  # the request went round a proxy, so its header proves nothing
+            return str(request.META["REMOTE_ADDR"])
+
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
-        # Every spelling that opens an account shares one count of failures, whichever Host it came through.
+        # Every spelling of a name or an address shares one count of failures, whichever Host it came through.
         return name_key(credentials.get("email") or credentials.get("username") or "")
 
     def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:

@@ -17,7 +17,20 @@ def suspend(users: QuerySet[User]) -> None:
         user.save(update_fields=["is_active"])
 
 
-class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class DiscreetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    """Filters only as its page offers. Django would filter by any column, spelling out a secret letter by letter."""
+
+    linked_filters: tuple[str, ...] = ()
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return lookup in [f"{name}__exact" for name in (*self.list_filter, *self.linked_filters)] and "\0" not in value
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
+        # PostgreSQL fails on a NUL instead of finding nothing.
+        return None if "\0" in object_id else super().get_object(request, object_id, from_field)
+
+
+class ReadOnlyAdmin(DiscreetAdmin):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
@@ -47,7 +60,7 @@ class LetterAdmin(OutgoingAdmin):
 
 
 @admin.register(User)
-class UserAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
+class UserAdmin(DiscreetAdmin, auth_admin.UserAdmin):  # type: ignore[type-arg]
     list_display = ("username", "email", "is_active", "is_staff", "last_seen", "date_joined")
     list_filter = ["is_active", "is_staff"]
     search_fields = ["username", "name_key", "email"]

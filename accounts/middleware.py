@@ -18,6 +18,8 @@ def is_refresh(request: HttpRequest) -> bool:
 
 def reader(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
+        # Django would decode a form with any codec the request names, and some give text that cannot be stored.
+        request.encoding = "utf-8"
         user = viewer(request)
         if user and not is_refresh(request):
             presence.touch(user)

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone, translation
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from .models import User
 
@@ -29,6 +30,11 @@ def reading_as(user: User | None, language: str | None = None) -> Iterator[None]
 def site_link(route: str, *args: object) -> str:
     """A full address, built from the configured site and never from a request's Host header."""
     return f"{settings.UNO_SITE_URL}{reverse(route, args=args)}"
+
+
+def is_our_path(target: str) -> bool:
+    """Whether a `next` that came with a request is safe to redirect to."""
+    return target.startswith("/") and target.isprintable() and url_has_allowed_host_and_scheme(target, None)
 
 
 def viewer(request: HttpRequest) -> User | None:

@@ -42,9 +42,7 @@ class LogAdmin(ReadOnlyAdmin):
     list_select_related = ["game"]
     ordering = ["-pk"]
     show_full_result_count = False
-
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        return lookup == "game__id__exact"
+    linked_filters = ("game__id",)
 
 
 @admin.register(Notice)

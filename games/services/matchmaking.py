@@ -21,7 +21,9 @@ def play_now(user: User, pace: str, preset: str, rated: str) -> Game:
         with suppress(Refused), locked(game_id) as table:
             lobby.sit(table, user)
             return table.game
-    if own := fitting.filter(seats__user=user).first():
+    # Adjusted rules name none to open a table with, so that table gets the house rules.
+    opened = selectors.public_games(user, Status.WAITING, pace, "house", rated) if preset == "custom" else fitting
+    if own := fitting.filter(seats__user=user).first() or opened.filter(seats__user=user).first():
         return own
     seconds = _LIVE_TURN_SECONDS if pace == "live" else _SLOW_TURN_SECONDS
     return lobby.open_table(

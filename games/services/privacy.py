@@ -3,6 +3,7 @@
 from typing import Any
 
 from allauth.account.models import EmailAddress
+from django.contrib.admin.models import LogEntry
 from django.db import transaction
 from django.db.models import Q
 
@@ -17,6 +18,7 @@ _SETTINGS = (
     "last_table", "mail_mode", "digest_hour", "mail_hand", "sleep_start", "sleep_end", "away_until", "stand_in_after",
     "draw_order", "other_orders",
 )  # fmt: skip
+_SEAT = ("orders", "won", "stood_in", "turns_taken", "turns_missed", "reply_seconds", "rating", "rating_change")
 
 
 def export(user: User) -> dict[str, Any]:
@@ -46,8 +48,7 @@ def _game(seat: Seat) -> dict[str, Any]:
         "turn_seconds": game.turn_seconds,
         "rules": game.options,
         "seat": seat.number,
-        "orders": seat.orders,
-        "rating": seat.rating,
+        **{name: getattr(seat, name) for name in _SEAT},
     }
     if game.status == Status.FINISHED:
         entry["record"] = records.export(game)
@@ -65,11 +66,16 @@ def delete_account(user: User) -> None:
         with locked(game_id) as table:
             turns.withdraw(table, user)
     with transaction.atomic():
+        # The person before their notices, in the order the mail sweep locks them.
+        User.objects.select_for_update(no_key=True).get(pk=user.pk)
         for rows in (user.messages, user.reports, user.notices, user.letters, user.uploads):
             rows.all().delete()
         Invitation.objects.filter(Q(user=user) | Q(sender=user)).delete()
         EmailAddress.objects.filter(user=user).delete()
         Block.objects.filter(Q(user=user) | Q(blocked=user)).delete()
+        # The admin's history keeps the name of whatever was edited.
+        edits = LogEntry.objects.filter(content_type__app_label="accounts", content_type__model="user")
+        edits.filter(object_id=str(user.pk)).delete()
         user.groups.clear()
         user.user_permissions.clear()
         # A fresh row under the old key leaves no field behind. No real name can hold the tilde.

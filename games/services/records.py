@@ -57,6 +57,9 @@ def fault(game: Game) -> str | None:
         return f"it cannot be read: {error!r}"
     if step.state.as_json() != game.position or step.state.finished != (game.status == Status.FINISHED):
         return "its log leads to a different state"
+    mover = game.seats.filter(number=step.state.turn).values_list("user_id", flat=True).first()
+    if game.on_turn_id != mover:
+        return "it waits for the wrong person"
     return None
 
 

@@ -8,12 +8,11 @@ from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.forms import DisplayForm, MailForm
-from accounts.reading import member, reading_as
+from accounts.reading import is_our_path, member, reading_as
 from accounts.views import page_or_post
 from games.forms.play import AwayForm, OrdersForm, SleepForm
 from games.services import notices, people, privacy
@@ -63,12 +62,12 @@ def come_back(request: HttpRequest) -> HttpResponse:
         people.away_changed(user)
         messages.success(request, _("Welcome back. Your turns are yours again."))
     target = request.POST.get("next", "")
-    ours = target.startswith("/") and target.isprintable() and url_has_allowed_host_and_scheme(target, None)
-    return redirect(target if ours else "my_games")
+    return redirect(target if is_our_path(target) else "my_games")
 
 
 @login_required
 @require_safe
+@rate_limit(action="export", limit_get=True)  # type: ignore[untyped-decorator]
 def export(request: HttpRequest) -> HttpResponse:
     return JsonResponse(
         privacy.export(member(request)),

@@ -1,0 +1,128 @@
+"""Whatever a seat receives is the same however the cards it cannot see are arranged."""
+
+import random
+import re
+
+import pytest
+from django.db import transaction
+from django.test import Client
+
+from accounts.models import User
+from games.display import table
+from games.models import Game, Notice
+from games.services import mail_text, turn_links
+from games.snapshot import Snapshot
+from tests.support.scenes import arranged, dealt, make, play_out, rules
+
+pytestmark = pytest.mark.usefixtures("clock")
+RUI_FIRST = {"turn": 1, "direction": 1}  # whatever the opening card did
+
+
+def received(client, user, game):
+    """Every page, push, mail and file about this game. ``user`` is None for a spectator."""
+    url = game.get_absolute_url()
+    paths = [url, f"{url}replay/", f"{url}record.json", "/lobby/", "/players/Rui/"]
+    got = {"push": table.render(Snapshot.loads(Snapshot.load(game.pk).dumps()), user, csrf_token="NOTPROVIDED")}
+    if user:
+        paths += ["/games/", "/settings/export/"]
+        link = turn_links.link(game.seats.get(user=user).pk, game.state().turn_number, user)
+        got["turn link"] = Client().get(link).text
+        for kind in (Notice.Kind.TURN, Notice.Kind.PASSED, Notice.Kind.DIGEST):
+            got[kind] = str(mail_text.write(user, [Notice(kind=kind, game=game, user=user)]))
+    got |= {path: client.get(path).text for path in paths}
+    return {name: re.sub(r'(csrfmiddlewaretoken" value=)"\w+"', r"\1", text) for name, text in got.items()}
+
+
+def rearrange(game, seat, chance):
+    """Other hands, the pile and the seed."""
+    state = game.state()
+    others = [number for number in range(len(state.hands)) if number != seat]
+    cards = [*state.draw, *(card for number in others for card in state.hands[number])]
+    chance.shuffle(cards)
+    hands = [tuple(cards.pop() for _ in hand) if n in others else hand for n, hand in enumerate(state.hands)]
+    state = state._replace(hands=tuple(hands), draw=tuple(cards))
+    if state.drawn and state.turn != seat:
+        state = state._replace(drawn=hands[state.turn][-1])
+    if state.wild_four and state.wild_four.seat != seat:
+        state = state._replace(wild_four=state.wild_four._replace(hand=hands[state.wild_four.seat]))
+    Game.objects.filter(pk=game.pk).update(position=state.as_json(), seed=chance.randbytes(32).hex())
+
+
+@pytest.fixture(autouse=True)
+def _no_limit_on_exports(settings):
+    settings.ACCOUNT_RATE_LIMITS = False
+
+
+@pytest.mark.parametrize("chosen", [rules(), rules("official", seven_zero=True)], ids=["house", "official"])
+def test_rearranging_hidden_cards_changes_nothing(as_user, ana, rui, bia, chosen):
+    chance, game = random.Random(7), dealt(ana, rui, bia, rules=chosen, public=True)
+    clients = {user: as_user(user) for user in (ana, rui, bia)} | {None: Client()}
+    for client in clients.values():
+        client.get("/rules/")  # everyone is online throughout
+    for moves in (0, 9):
+        play_out(game, moves)
+        for user in (game.on_turn, bia if game.on_turn != bia else ana, None):
+            before = received(clients[user], user, game)
+            with transaction.atomic():
+                rearrange(game, user and game.seats.get(user=user).number, chance)
+                assert Game.objects.get().position["hands"] != game.position["hands"]
+                assert received(clients[user], user, game) == before
+                transaction.set_rollback(True)
+
+
+def told(client, user, game, story):
+    """What is received after ``story``, which is then undone."""
+    with transaction.atomic():
+        story()
+        got = received(client, user, game)
+        transaction.set_rollback(True)
+    game.refresh_from_db()
+    return got
+
+
+def test_the_comparison_sees_a_change_in_ones_own_hand_everywhere_it_is_shown(as_user, ana, rui):
+    game, client = dealt(rui, ana), as_user(ana)
+    one, other = (told(client, ana, game, lambda c=card: arranged(game, "wild", c)) for card in ("red-1", "red-2"))
+    changed = {name for name in one if one[name] != other[name]}
+    assert changed == {"push", "turn link", "turn", "digest", game.get_absolute_url(), "/settings/export/"}
+
+
+@pytest.mark.parametrize("watching", [False, True], ids=["opponent", "spectator"])
+def test_what_others_drew_or_bluffed_with_changes_nothing(as_user, ana, rui, bia, watching):
+    game, user = dealt(ana, rui, bia, rules=rules("official"), public=True), None if watching else ana
+    client = Client() if watching else as_user(ana)
+
+    def story(held, pile):
+        arranged(game, "blue-1 blue-2", f"wild4 {held} {held}", f"{held} {held}", draw=f"{pile} " * 20, **RUI_FIRST)
+        make(game, rui, "play", "wild4", color="blue")
+        make(game, bia, "challenge")  # shows Rui's hand to Bia alone, and she draws six
+
+    one = told(client, user, game, lambda: story("green-7", "yellow-3"))
+    assert told(client, user, game, lambda: story("yellow-8", "green-4")) == one
+
+
+def test_the_victim_of_a_wild_four_cannot_tell_a_bluff(as_user, ana, rui):
+    game, client = dealt(ana, rui, rules=rules("official")), as_user(ana)
+
+    def story(held):
+        make(arranged(game, "blue-1 blue-2", f"wild4 {held} {held}", **RUI_FIRST), rui, "play", "wild4", color="blue")
+
+    assert told(client, ana, game, lambda: story("red-7")) == told(client, ana, game, lambda: story("green-7"))
+
+
+@pytest.mark.parametrize("watching", [False, True], ids=["opponent", "spectator"])
+def test_a_standing_order_looks_like_a_move_by_hand_until_the_end(as_user, ana, rui, watching):
+    game, user = dealt(rui, ana, public=True), None if watching else ana
+    client = Client() if watching else as_user(ana)
+
+    def story(by_order):
+        User.objects.filter(pk=rui.pk).update(draw_order="always" if by_order else "never")
+        make(arranged(game, "blue-7 blue-8", "red-1 red-2 red-3"), ana, "play", "red-1")
+        if not by_order:
+            make(game, rui, "draw")
+        assert game.log.last().by == ("order" if by_order else "player")
+
+    assert told(client, user, game, lambda: story(True)) == told(client, user, game, lambda: story(False))
+    story(True)
+    make(game, rui, "resign")
+    assert client.get(f"/games/{game.pk}/record.json").json()["moves"][1]["by"] == "order"

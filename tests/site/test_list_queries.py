@@ -1,0 +1,59 @@
+"""No list costs more queries for being longer."""
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from accounts import letters
+from accounts.models import Block
+from games.models import Message, Report
+from games.services import records
+from tests.support.scenes import dealt, person
+from tests.support.visits import boss, page, waiting, won
+
+RECORD = b'{"format": 1, "players": ["a", "b"], "seed": "0", "moves": []}'
+ADMIN_LISTS = "accounts/user accounts/letter account/emailaddress games/game games/loggedmove games/notice games/report"
+
+
+def one_more_of_everything(me, table, number):
+    other, blocked = person(f"Other{number}"), person(f"Blocked{number}")
+    won(me, other, public=True, rated=True)
+    dealt(me, other, public=True), dealt(other, me), dealt(me, bots=["random"], public=True)
+    waiting(other, guests=(me,), public=True), waiting(me, other, public=True)
+    Block.objects.create(user=me, blocked=blocked)
+    Report.objects.create(message=Message.objects.create(game=table, user=other, text="hi"), reporter=me)
+    letters.reset_password(other, other.email, "link")
+    records.keep_upload(me, RECORD)
+
+
+def test_no_list_costs_more_queries_for_being_longer(clock, as_user, rui):
+    me = boss()
+    client, table = as_user(me), dealt(me, rui)
+    lists = {
+        "/games/": ["#my-turn li", "#waiting li", "#invitations li", "#finished li"],
+        "/lobby/": ["#open-tables li", "#running li"],
+        "/leaderboard/": ["tbody tr"],
+        "/players/Boss/": [".games li"],
+        "/games/new/": ["[name=recent]"],
+        "/settings/": ["#blocked form"],
+        "/records/upload/": ["main .row a"],
+        table.get_absolute_url(): ["#messages li"],
+        **{f"/admin/{name}/": ["#result_list tbody tr"] for name in ADMIN_LISTS.split()},
+    }
+
+    def measure():
+        client.get("/rules/")  # being seen is written down
+        costs, lengths = {}, {}
+        for path, selectors in lists.items():
+            with CaptureQueriesContext(connection) as queries:
+                response = client.get(path)
+            costs[path], shown = len(queries), page(response)
+            lengths |= {(path, selector): len(shown.select(selector)) for selector in selectors}
+        return costs, lengths
+
+    one_more_of_everything(me, table, 0)
+    short_costs, short = measure()
+    for number in range(1, 4):
+        one_more_of_everything(me, table, number)
+    long_costs, long = measure()
+    assert [name for name in short if not 0 < short[name] < long[name]] == []
+    assert long_costs == short_costs

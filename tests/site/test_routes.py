@@ -1,0 +1,190 @@
+"""Who gets what, on every route."""
+
+import re
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from games.services import deadlines
+from tests.support.routes import World, all_routes, ask
+from tests.support.visits import page
+
+GAME = "/games/{game_id}/"
+# Answers to a visitor, a stranger, an opponent and the owner. "login" is a redirect to the login page.
+OPEN, NO_POST, BLANK_FORM = "200 200 200 200", "405 405 405 405", "login 422 422 422"
+MEMBERS, ONWARD, MEMBERS_NO_POST = "login 200 200 200", "login 302 302 302", "login 405 405 405"
+SEATED, OWNER = "login 404 200 200", "login 404 404 200"
+SEATED_ACT, HOST_ACTS = "login 404 302 302", "login 404 422 302"
+MOVE = {"version": 0, "action": "draw"}
+
+# Route, which game, answers to a GET, answers to a POST, and the fields posted.
+EXPECTED = [
+    ("/", "", "200 302 302 302", NO_POST),
+    ("/rules/", "", OPEN, NO_POST),
+    ("/healthz", "", OPEN, NO_POST),
+    ("/manifest.webmanifest", "", OPEN, NO_POST),
+    ("/favicon.ico", "", "302 302 302 302", NO_POST),
+    ("/language/", "", NO_POST, "302 302 302 302"),
+    ("/u/{token}", "", OPEN, OPEN),
+    ("/turn/{token}/", "", "200 200 200 302", "302 302 302 302", MOVE),
+    ("/join/{token}/", "", "200 200 302 302", "302 302 302 302"),
+    ("/accounts/signup/", "", "200 302 302 302", "200 302 302 302"),
+    ("/accounts/login/", "", "200 302 302 302", "200 302 302 302"),
+    ("/accounts/logout/", "", "302 200 200 200", "302 302 302 302"),
+    ("/accounts/inactive/", "", OPEN, NO_POST),
+    ("/accounts/email/", "", MEMBERS, ONWARD),
+    ("/accounts/confirm-email/{key}/", "", OPEN, "login login login 302"),
+    ("/accounts/password/change/", "", MEMBERS, MEMBERS),
+    ("/accounts/password/set/", "", ONWARD, ONWARD),
+    ("/accounts/password/reset/", "", OPEN, OPEN),
+    ("/accounts/password/reset/done/", "", OPEN, NO_POST),
+    ("/accounts/password/reset/key/{uidb36}-{key}/", "", "302 302 302 302", "302 302 302 302"),
+    ("/accounts/password/reset/key/done/", "", OPEN, NO_POST),
+    ("/games/", "", MEMBERS, MEMBERS_NO_POST),
+    ("/games/new/", "", MEMBERS, BLANK_FORM),
+    ("/games/next/", "", ONWARD, MEMBERS_NO_POST),
+    ("/lobby/", "", OPEN, NO_POST),
+    ("/lobby/play/", "", ONWARD, ONWARD),
+    ("/leaderboard/", "", OPEN, NO_POST),
+    ("/players/{name}/", "", OPEN, NO_POST),
+    ("/players/{name}/block/", "", ONWARD, ONWARD),
+    ("/records/upload/", "", MEMBERS, BLANK_FORM),
+    ("/records/{upload_id}/", "", OWNER, MEMBERS_NO_POST),
+    ("/records/{upload_id}/{step}/", "", OWNER, MEMBERS_NO_POST),
+    ("/settings/", "", MEMBERS, BLANK_FORM),
+    ("/settings/back/", "", ONWARD, ONWARD),
+    ("/settings/export/", "", MEMBERS, MEMBERS_NO_POST),
+    ("/settings/delete/", "", MEMBERS, BLANK_FORM),
+    (GAME, "running", SEATED, NO_POST),
+    (GAME, "waiting", SEATED, NO_POST),
+    (GAME, "finished", SEATED, NO_POST),
+    (GAME, "public", OPEN, NO_POST),
+    (GAME + "move/", "running", ONWARD, HOST_ACTS, MOVE),
+    (GAME + "move/", "public", ONWARD, "login 422 422 302", MOVE),
+    (GAME + "time/", "running", ONWARD, "login 404 302 422", {"turn": 1}),
+    (GAME + "time/", "public", ONWARD, "login 422 302 422", {"turn": 1}),
+    (GAME + "orders/", "running", ONWARD, SEATED_ACT),
+    (GAME + "orders/", "public", ONWARD, "login 422 302 302"),
+    (GAME + "chat/", "running", ONWARD, SEATED_ACT, {"text": "hi"}),
+    (GAME + "chat/", "public", ONWARD, "login 422 302 302", {"text": "hi"}),
+    (GAME + "chat/{message_id}/report/", "running", OWNER, "login 404 404 302"),
+    (GAME + "rematch/", "finished", ONWARD, SEATED_ACT),
+    (GAME + "invitation/", "waiting", "login 404 404 404", "login 404 404 404"),
+    (GAME + "sit/", "waiting", ONWARD, SEATED_ACT),
+    (GAME + "sit/", "public", ONWARD, "login 409 302 302"),
+    (GAME + "invite/", "waiting", ONWARD, SEATED_ACT, {"username": "Stranger"}),
+    (GAME + "bot/", "waiting", ONWARD, HOST_ACTS, {"level": "random"}),
+    (GAME + "remove/", "waiting", ONWARD, "login 404 422 409", {"seat": 0}),
+    (GAME + "start/", "waiting", ONWARD, HOST_ACTS),
+    (GAME + "leave/", "waiting", ONWARD, SEATED_ACT),
+    (GAME + "cancel/", "waiting", ONWARD, HOST_ACTS),
+    (GAME + "replay/", "finished", SEATED, NO_POST),
+    (GAME + "replay/", "running", SEATED_ACT, NO_POST),
+    (GAME + "replay/{step}/", "finished", SEATED, NO_POST),
+    (GAME + "replay/{step}/", "public", "302 302 302 302", NO_POST),
+    (GAME + "record.json", "finished", SEATED, NO_POST),
+    (GAME + "record.json", "running", "login 404 404 404", NO_POST),
+    (GAME + "record.json", "public", "404 404 404 404", NO_POST),
+    (GAME + "share/", "finished", ONWARD, SEATED_ACT),
+    (GAME + "share/", "running", ONWARD, "login 404 422 422"),
+]
+# These prove themselves by the token in the address.
+WITHOUT_CSRF = {"/u/{token}", "/turn/{token}/"}
+
+
+@pytest.fixture
+def world(clock):
+    deadlines.sweep()
+    return World()
+
+
+@pytest.fixture
+def browsers(world, as_user):
+    return [Client(), *map(as_user, (world.stranger, world.opponent, world.owner))]
+
+
+def answer(response):
+    return "login" if response.get("Location", "").startswith("/accounts/login/") else str(response.status_code)
+
+
+def test_every_route_is_known():
+    routes = {route for route in all_routes() if not route.startswith("/admin/")}
+    assert routes == {route for route, *_ in EXPECTED}
+
+
+def test_every_route_answers_each_person_as_expected_and_in_the_sites_design(world, browsers):
+    wrong = []
+    for route, game, on_get, on_post, *fields in EXPECTED:
+        path = world.path(route, game or "running")
+        for method, expected, data in (("get", on_get, []), ("post", on_post, fields)):
+            responses = [ask(browser, method, path, *data) for browser in browsers]
+            if (got := " ".join(map(answer, responses))) != expected:
+                wrong.append(f"{method} {route} {game}: {got}, not {expected}")
+            pages = [r for r in responses if r.content and r["Content-Type"].startswith("text/html")]
+            wrong += [f"{method} {route} is not in the site's frame" for r in pages if b"masthead" not in r.content]
+    assert not wrong, "\n".join(wrong)
+
+
+def test_no_admin_route_opens_to_a_player(world, browsers):
+    for route in (route for route in all_routes() if route.startswith("/admin/")):
+        path = re.sub(r"\{\w+\}", str(world.owner.pk), route.replace("{app_label}", "games"))
+        for method in ("get", "post"):
+            visitor, owner = (getattr(browser, method)(path) for browser in browsers[::3])
+            ways_out = ("/admin/login/", "/accounts/login/") if "logout" not in route else ("/admin/",)
+            assert visitor.url.startswith(ways_out), route
+            assert owner.status_code == 403 or owner.url.startswith(ways_out), route
+    assert browsers[-1].get("/admin/", follow=True).status_code == 403
+
+
+def test_a_post_from_another_site_is_refused(world, browsers):
+    owner = browsers[-1]
+    owner.handler.enforce_csrf_checks = True
+    through = {
+        route
+        for route, game, *_ in EXPECTED
+        if ask(owner, "post", world.path(route, game or "running")).status_code != 403
+    }
+    assert through == WITHOUT_CSRF
+
+
+def test_a_get_changes_no_game_and_no_account(world, browsers):
+    browsers[-1].get("/rules/")  # being seen is written down
+    for route, game, *_ in EXPECTED:
+        path = world.path(route, game or "running")
+        with CaptureQueriesContext(connection) as queries:
+            ask(browsers[-1], "get", path)
+        writes = r'(INSERT INTO|UPDATE|DELETE FROM) "(games|accounts|account)_'
+        assert [query["sql"] for query in queries if re.match(writes, query["sql"])] == [], route
+
+
+def test_no_page_has_inline_script_or_style(world, browsers):
+    seen = 0
+    for route, game, *_ in EXPECTED:
+        for browser in browsers[::3]:
+            response = ask(browser, "get", world.path(route, game or "running"))
+            policy = response["Content-Security-Policy"]
+            assert "default-src 'none'; script-src 'self'; style-src 'self';" in policy
+            assert "unsafe" not in policy
+            for tag in page(response).find_all() if "html" in response["Content-Type"] else ():
+                seen += tag.name == "html"
+                assert tag.name != "style", route
+                assert tag.name != "script" or (tag["src"].startswith("/static/") and not tag.string), route
+                assert not [name for name in tag.attrs if name == "style" or name.startswith("on")], route
+                assert not tag.get("href", "").startswith("javascript:"), route
+    assert seen > 40
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "reauthenticate/",
+        "reauthenticate/code/",
+        "reauthenticate/code/confirm/",
+        "login/code/confirm/",
+        "confirm-email/",
+    ],
+)
+def test_allauths_other_ways_in_are_not_routed(as_user, ana, path):
+    assert as_user(ana).get(f"/accounts/{path}").status_code == 404

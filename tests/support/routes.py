@@ -1,0 +1,80 @@
+"""Every route of the site, and a small world in which each one has something to show."""
+
+import json
+import re
+from copy import deepcopy
+from types import SimpleNamespace
+
+from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress, EmailConfirmationHMAC
+from allauth.account.utils import user_pk_to_url_str
+from django.db import transaction
+from django.urls import URLResolver, get_resolver
+
+from games.models import Message
+from games.services import records, turn_links
+from tests.support.scenes import dealt, person
+from tests.support.visits import waiting, won
+
+RECORD = {"format": 1, "players": ["north", "south"], "seed": "5eed", "moves": [{"seat": 1, "action": "draw"}]}
+
+
+def all_routes(patterns=None, prefix="/"):
+    """Each route as a path with `{name}` for its parts."""
+    for entry in get_resolver().url_patterns if patterns is None else patterns:
+        text = re.sub(r"\(\?P<(\w+)>[^)]*\)", r"{\1}", str(entry.pattern).strip("^$"))
+        route = prefix + re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", text)
+        if isinstance(entry, URLResolver):
+            yield from all_routes(entry.url_patterns, route)
+        else:
+            yield route
+
+
+def ask(browser, method, *args, **kwargs):
+    """One request, undone afterwards in the database and in the browser."""
+    cookies = deepcopy(browser.cookies)
+    try:
+        with transaction.atomic():
+            response = getattr(browser, method)(*args, **kwargs)
+            transaction.set_rollback(True)
+    finally:
+        browser.cookies = cookies
+    return response
+
+
+class World(SimpleNamespace):
+    """The owner hosts a private game in each state, and is on turn; the opponent sits at all of them."""
+
+    def __init__(self):
+        owner, opponent, stranger, guest = (person(name) for name in ("Owner", "Opponent", "Stranger", "Guest"))
+        running = dealt(opponent, owner)
+        super().__init__(
+            owner=owner,
+            opponent=opponent,
+            stranger=stranger,
+            running=running,
+            finished=won(owner, opponent),
+            waiting=waiting(owner, opponent, size=5, guests=(guest,)),
+            public=dealt(opponent, owner, public=True),
+            message=Message.objects.create(game=running, user=opponent, text="hello"),
+            upload=records.keep_upload(owner, json.dumps(RECORD).encode()),
+        )
+
+    def path(self, route, game="running"):
+        """A real address on this route, to something of the owner's."""
+        owner = self.owner
+        owner.refresh_from_db()
+        parts = {"game_id": getattr(self, game).pk, "message_id": self.message.pk, "step": 1, "name": owner.username}
+        parts["upload_id"] = self.upload.pk
+        if route.startswith("/join/"):
+            parts["token"] = self.waiting.token
+        elif route.startswith("/u/"):
+            parts["token"] = owner.unsubscribe_token
+        elif route.startswith("/turn/"):
+            parts["token"] = turn_links.link(self.running.seats.get(user=owner).pk, 1, owner).split("/")[-2]
+        elif "confirm-email" in route:
+            address, _ = EmailAddress.objects.get_or_create(user=owner, email="new@example.org")
+            parts["key"] = EmailConfirmationHMAC(address).key
+        elif "reset/key" in route:
+            parts |= {"uidb36": user_pk_to_url_str(owner), "key": default_token_generator.make_token(owner)}
+        return route.format(**parts)
