@@ -73,6 +73,7 @@ class User(AbstractUser):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.name_key = name_key(self.username)
+        self.email = self.email.lower()  # as allauth looks it up, also when it was typed at the command line
         super().save(*args, **kwargs)
 
     def clean(self) -> None:

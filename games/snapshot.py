@@ -18,6 +18,7 @@ from . import engine
 from .models import Game, LoggedMove, Seat, Status, bot_name
 
 RECAP_MOVES = 60
+SPECTATOR_MOVES = 5
 
 
 def _seconds(moment: datetime | None) -> float:
@@ -107,8 +108,9 @@ class Snapshot(NamedTuple):
         if game.status == Status.WAITING:
             invited = list(game.invitations.filter(open=True).order_by("pk").values_list("user__username", flat=True))
         elif game.position:
-            oldest = min(seat.last_move for seat in seats if seat.user_id)
-            oldest = max(oldest, game.version - RECAP_MOVES + 1)
+            # Always a spectator's whole share, or its length would tell standing orders from moves by hand.
+            oldest = min(game.version - SPECTATOR_MOVES, *(seat.last_move for seat in seats if seat.user_id))
+            oldest = max(0, oldest, game.version - RECAP_MOVES + 1)
             log = LoggedMove.objects.filter(game_id=game.pk, number__range=(oldest, game.version))
             recent = [Entry(0, "", game.opening)] * (oldest == 0)
             recent += map(Entry._make, log.values_list("number", "by", "events"))

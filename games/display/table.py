@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.reading import site_link
 from games.engine import Event, View
-from games.models import BOT_NAMES, MAX_EXTENSIONS, By, Status
-from games.snapshot import Player, Snapshot, moment
+from games.models import BOT_NAMES, MAX_EXTENSIONS, MAX_MISSES, By, Status
+from games.snapshot import SPECTATOR_MOVES, Player, Snapshot, moment
 
 from . import rules, story
 from .felt import felt, score_sheet
@@ -85,6 +85,7 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
         "my_turn": my_turn,
         "on_turn": on_turn,
         "prompt": _prompt(view, actions) if my_turn else "",
+        "last_chance": my_turn and me is not None and me.misses >= MAX_MISSES - 1,
         "deadline": moment(snapshot.deadline),
         "can_give_time": playing and not my_turn and bool(snapshot.deadline) and snapshot.extensions < MAX_EXTENSIONS,
         "usernames": [player.username for player in snapshot.players if player.username],
@@ -99,7 +100,7 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
 
 def _recap(snapshot: Snapshot, me: Player | None, names: list[str]) -> list[story.Line]:
     """From this person's last move by hand on; for a spectator, the last few moves."""
-    seat, since = (me.number, me.last_move) if me else (None, snapshot.version - 5)
+    seat, since = (me.number, me.last_move) if me else (None, snapshot.version - SPECTATOR_MOVES)
     lines: list[story.Line] = []
     for entry in snapshot.recent:
         if entry.number >= since:

@@ -1,8 +1,20 @@
-from .game import BOT_NAMES, MAX_EXTENSIONS, SLEEPY_CLOCK, SLOW_CLOCK, By, Game, LoggedMove, Seat, Status, bot_name
+from .game import (
+    BOT_NAMES,
+    MAX_EXTENSIONS,
+    MAX_MISSES,
+    SLEEPY_CLOCK,
+    SLOW_CLOCK,
+    By,
+    Game,
+    LoggedMove,
+    Seat,
+    Status,
+    bot_name,
+)
 from .social import Invitation, Message, Rating, Report
 from .upkeep import Notice, Pulse, Upload
 
 __all__ = [
-    "BOT_NAMES", "MAX_EXTENSIONS", "SLEEPY_CLOCK", "SLOW_CLOCK", "By", "Game", "Invitation", "LoggedMove", "Message",
-    "Notice", "Pulse", "Rating", "Report", "Seat", "Status", "Upload", "bot_name",
+    "BOT_NAMES", "MAX_EXTENSIONS", "MAX_MISSES", "SLEEPY_CLOCK", "SLOW_CLOCK", "By", "Game", "Invitation", "LoggedMove",
+    "Message", "Notice", "Pulse", "Rating", "Report", "Seat", "Status", "Upload", "bot_name",
 ]  # fmt: skip

@@ -17,6 +17,7 @@ SLOW_CLOCK = 3600
 SLEEPY_CLOCK = 4 * 3600
 
 MAX_EXTENSIONS = 3  # of one turn
+MAX_MISSES = 3  # in a row; the last resigns the seat
 
 
 def new_id() -> str:

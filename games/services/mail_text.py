@@ -13,11 +13,10 @@ from accounts.models import User
 from accounts.reading import site_link
 from games.display import rules, story, table
 from games.engine import Event
-from games.models import Notice
+from games.models import MAX_MISSES, Notice
 from games.snapshot import Snapshot
 
 from . import turn_links
-from .turns import MAX_MISSES
 
 logger = logging.getLogger(__name__)
 
@@ -100,7 +99,6 @@ def _turn(user: User, game_id: str, kind: str) -> dict[str, Any] | None:
         "title": titles[kind] % {"names": story.opponents(snapshot.players, user)},
         "recap": context["recap"][-_RECAP_LINES:],
         "hand": context["hand"] if user.mail_hand else [],
-        "last_chance": me.misses >= MAX_MISSES - 1,
         "link": link,
     }
 

@@ -11,7 +11,7 @@ from accounts.models import User
 from games import bots, engine
 from games.bots.orders import ordered_move
 from games.engine import Event, Move
-from games.models import MAX_EXTENSIONS, By, LoggedMove, Seat, Status
+from games.models import MAX_EXTENSIONS, MAX_MISSES, By, LoggedMove, Seat, Status
 
 from . import clocks, endings, notices
 from .refusals import Refused, Stale
@@ -19,7 +19,6 @@ from .table import Table
 
 # Orders could otherwise run for ever, when nobody can play and nothing is left to draw.
 MAX_CHAIN = 50
-MAX_MISSES = 3
 _BOT_MEMORY = 120  # moves
 
 
