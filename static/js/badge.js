@@ -12,10 +12,14 @@ function iconWith(count) {
   return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
 
+export function showTitle(title) {
+  document.title = (shown ? `(${shown}) ` : "") + title.replace(/^\(\d+\) /, "");
+}
+
 export function showWaiting(count) {
   if (count === shown) return;
   shown = count;
-  document.title = (count ? `(${count}) ` : "") + document.title.replace(/^\(\d+\) /, "");
+  showTitle(document.title);
   icon.href = count ? iconWith(count) : plainIcon;
   const inMenu = document.getElementById("waiting-count");
   if (inMenu) Object.assign(inMenu, { textContent: count, hidden: !count });

@@ -1,7 +1,7 @@
 // Keeps a page current. The socket only hurries things up: the page also catches up when it connects, when it is
 // looked at again, on every heartbeat, and by fetching itself for as long as there is no socket.
 
-import { showWaiting } from "./badge.js";
+import { showTitle, showWaiting } from "./badge.js";
 import { setServerTime } from "./countdown.js";
 import { parse } from "./morph.js";
 
@@ -13,6 +13,7 @@ export function keepLive({ socketPath, pageUrl, stamp, onMessage, onPage }) {
   const banner = document.getElementById("connection");
   let socket, silence, retry, fetching, fetchAgain;
   let failures = 0;
+  let countsHeard = 0;
   let leaving = false;
 
   const isOpen = () => socket?.readyState === WebSocket.OPEN;
@@ -27,16 +28,21 @@ export function keepLive({ socketPath, pageUrl, stamp, onMessage, onPage }) {
     if (leaving) return;
     if (fetching) return void (fetchAgain = true);
     fetching = true;
+    const countsBefore = countsHeard;
     try {
       const response = await fetch(pageUrl, {
         headers: { "X-Live": document.hidden ? "refresh" : "look" },
         signal: AbortSignal.timeout(2 * PATIENCE),
       });
       // Logged out, or no longer at this table: let the server say which.
-      if (!leaving && (response.redirected || response.status === 404)) location.replace(pageUrl);
-      else if (response.ok) {
+      if (!leaving && (response.redirected || response.status === 404)) {
+        depart();
+        location.replace(pageUrl);
+      } else if (response.ok) {
         const page = parse(await response.text());
-        showWaiting(Number(page.body.dataset.waiting));
+        // A count that the socket brought meanwhile may be newer than this page's.
+        if (countsHeard === countsBefore) showWaiting(Number(page.body.dataset.waiting));
+        showTitle(page.title);
         onPage(page);
       }
     } catch {
@@ -67,12 +73,20 @@ export function keepLive({ socketPath, pageUrl, stamp, onMessage, onPage }) {
     socket.onclose = socket.onmessage = socket.onopen = null;
     socket.close();
     if (leaving) return;
-    showLost(event?.code !== NOT_ALLOWED);
+    // Logged out or unseated: asking for the page finds out which. Another socket would only be refused.
+    if (event?.code === NOT_ALLOWED) return void refresh().then(retrySoon);
+    showLost(true);
+    retrySoon();
+  }
+
+  function retrySoon() {
+    clearTimeout(retry);
     retry = setTimeout(reconnect, Math.min(500 * 2 ** failures++, 4000) * (1 + Math.random() / 2));
   }
 
   function reconnect() {
     clearTimeout(retry);
+    if (leaving || socket.readyState <= WebSocket.OPEN) return;
     if (failures > 1) refresh();
     connect();
   }
@@ -84,14 +98,17 @@ export function keepLive({ socketPath, pageUrl, stamp, onMessage, onPage }) {
     socket.onopen = () => {
       heard();
       failures = 0;
-      showLost(false);
       beat();
     };
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
       heard();
+      showLost(false);
       setServerTime(message.now);
-      if ("waiting" in message) showWaiting(message.waiting);
+      if ("waiting" in message) {
+        countsHeard++;
+        showWaiting(message.waiting);
+      }
       onMessage(message);
     };
   }
@@ -99,12 +116,19 @@ export function keepLive({ socketPath, pageUrl, stamp, onMessage, onPage }) {
   function wake() {
     leaving = false;
     if (isOpen()) beat();
-    else if (socket.readyState !== WebSocket.CONNECTING) reconnect();
+    else reconnect();
+  }
+
+  // The page is on its way elsewhere, and must not overtake itself. Should it still be here later, it carries on.
+  function depart() {
+    leaving = true;
+    setTimeout(wake, HEARTBEAT);
   }
 
   connect();
   setInterval(beat, HEARTBEAT);
   document.addEventListener("visibilitychange", () => document.hidden || wake());
+  addEventListener("submit", (event) => event.defaultPrevented || depart());
   addEventListener("online", wake);
   addEventListener("offline", () => isOpen() && lose());
   addEventListener("pageshow", ({ persisted }) => persisted && wake());

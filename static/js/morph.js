@@ -11,8 +11,20 @@ export function parse(html) {
 }
 
 export function morph(old, fresh) {
+  const focused = document.activeElement;
+  const holder = focused.closest("[id]");
+  const place = holder ? controlsOf(holder).indexOf(focused) : -1;
   update(old, fresh);
+  // What moves to another place, as a game does to another list, takes the focus along.
+  if (holder && document.activeElement !== focused) {
+    const moved = document.getElementById(holder.id);
+    if (moved) controlsOf(moved)[place]?.focus({ preventScroll: true });
+  }
   tick();
+}
+
+function controlsOf(element) {
+  return [element, ...element.querySelectorAll("a, button, input, select, summary")];
 }
 
 function update(old, fresh) {

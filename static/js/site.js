@@ -11,10 +11,14 @@ const zone = document.querySelector("[data-detect-zone]");
 if (zone) zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 async function copy(field, button) {
-  field.select();
-  // Over plain HTTP on a home network there is no clipboard API.
-  if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
-  else document.execCommand("copy");
+  try {
+    await navigator.clipboard.writeText(field.value);
+  } catch {
+    // Over plain HTTP on a home network there is no clipboard API, and a browser inside another app may refuse it.
+    field.select();
+    if (!document.execCommand("copy")) return;
+    button.focus();
+  }
   const label = button.textContent;
   if (label === button.dataset.done) return;
   button.textContent = document.getElementById("announcer").textContent = button.dataset.done;
@@ -25,20 +29,41 @@ document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-copy], [data-share]");
   if (!button) return;
   const field = document.getElementById(button.dataset.copy ?? button.dataset.share);
-  // Either fails only when the person declines; the link stays there to copy by hand.
-  (button.dataset.copy ? copy(field, button) : navigator.share({ url: field.value })).catch(() => {});
+  if (button.dataset.copy) copy(field, button);
+  else navigator.share({ url: field.value }).catch(() => {}); // the person declined
 });
 
-document.addEventListener("change", ({ target }) => target.closest("form[data-applies]")?.requestSubmit());
+let byKeyboard = false;
+let besideChoice = false;
 
-// The second click of a double click would land on whatever the first one put in its place.
+document.addEventListener("keydown", () => {
+  byKeyboard = true;
+  besideChoice = false;
+});
+document.addEventListener("pointerdown", ({ target }) => {
+  byKeyboard = false;
+  besideChoice = document.querySelector(".choice:popover-open")?.contains(target) === false;
+});
+
+document.addEventListener("change", ({ target }) => {
+  const form = target.closest("form[data-applies]");
+  if (!form) return;
+  // An arrow key changes a select at once. The fragment brings the focus back to it on the next page.
+  if (byKeyboard) form.action = `${form.action.split("#")[0]}#${target.id}`;
+  form.requestSubmit();
+});
+
+// Two clicks that nobody means: the one that dismisses a choice would go on to the card behind it, and the second
+// of a double click would land on whatever the first one put in its place.
 document.addEventListener(
   "click",
   (event) => {
-    if (event.detail > 1 && event.target.closest("form[method=post] button, #draw-pile")) {
+    const second = event.detail > 1 && event.target.closest("form[method=post] button, #draw-pile");
+    if (besideChoice || second) {
       event.preventDefault();
       event.stopPropagation();
     }
+    besideChoice = false;
   },
   { capture: true },
 );

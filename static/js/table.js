@@ -30,8 +30,12 @@ function canOfferNextGame() {
   return !("myTurn" in table.dataset) && Boolean(byId("actions") ?? byId("ending"));
 }
 
+// Each piece of news is added as a line of its own, so that one arriving right behind another does not cut it off.
 function announce(texts) {
-  if (texts.length) byId("announcer").textContent = texts.map((text) => text.trim()).join(" ");
+  const announcer = byId("announcer");
+  const line = Object.assign(document.createElement("p"), { textContent: texts.map((text) => text.trim()).join(" ") });
+  announcer.append(line);
+  if (announcer.childNodes.length > 3) announcer.firstChild.remove();
 }
 
 function showTable(fresh) {
@@ -81,7 +85,8 @@ async function send(form, submitter) {
     if (response.status === 204) {
       alerts.replaceChildren();
       for (const field of form.querySelectorAll("input[type=text]")) {
-        if (field.value === body.get(field.name)) field.value = "";
+        const sent = body.get(field.name);
+        if (field.value.startsWith(sent)) field.setRangeText("", 0, sent.length);
       }
       // The push is normally here already. If it is not on its way, ask.
       setTimeout(() => table.dataset.revision === revision && live.refresh(), live.isOpen() ? 400 : 0);
