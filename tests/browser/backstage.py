@@ -1,0 +1,117 @@
+"""Sets scenes in a running site's database. It is a process of its own, because Playwright's loop upsets the ORM.
+
+Each line of input names one of these functions with its arguments. Nothing done here is pushed to open pages.
+"""
+
+import json
+import sys
+from datetime import timedelta
+
+from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress, EmailConfirmationHMAC
+from allauth.account.utils import user_pk_to_url_str
+from django.conf import settings
+from django.core.management import call_command
+from django.template.loader import render_to_string
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import Block, User
+from games.models import Game
+from games.services import chat, lobby, turn_links
+from games.services.table import locked
+from tests.support import scenes
+
+
+def _user(name):
+    return User.named(name) or scenes.person(name)
+
+
+def _game(path):
+    return Game.objects.get(pk=path.split("/")[2])
+
+
+def clear():
+    call_command("flush", interactive=False, reset_sequences=False, inhibit_post_migrate=True)
+
+
+def session(name):
+    client = Client()
+    client.force_login(_user(name))
+    return client.cookies[settings.SESSION_COOKIE_NAME].value
+
+
+def prefer(name, **fields):
+    User.objects.filter(pk=_user(name).pk).update(**fields)
+
+
+def send_away(name):
+    prefer(name, away_until=timezone.now() + timedelta(days=3))
+
+
+def block(name, other):
+    Block.objects.create(user=_user(name), blocked=_user(other))
+
+
+def waiting(host, *others, size=4, guests=(), **table):
+    game = lobby.open_table(_user(host), size, scenes.DAY, guests=tuple(map(_user, guests)), **table)
+    for name in others:
+        with locked(game.pk) as room:
+            lobby.sit(room, _user(name))
+    return game.get_absolute_url()
+
+
+def dealt(first, *others, options=None, **table):
+    """A game in which ``first`` is on turn, and sits in seat 1."""
+    people = map(_user, (others[0], first, *others[1:]))
+    return scenes.dealt(*people, rules=scenes.rules(**options or {}), **table).get_absolute_url()
+
+
+def arranged(hands, position=None, **table):
+    """A game with these hands by name. The first is on turn, red-5 is on top, and play goes on from the third."""
+    path = dealt(*hands, **table)
+    mine, theirs, *more = hands.values()
+    scenes.arranged(_game(path), theirs, mine, *more, **position or {})
+    return path
+
+
+def finished(*names, **table):
+    return played(dealt(*names, **table), 2000)
+
+
+def played(path, moves):
+    return scenes.play_out(_game(path), moves).get_absolute_url()
+
+
+def say(path, name, text):
+    with locked(_game(path).pk) as table:
+        chat.say(table, _user(name), text)
+
+
+def moves(path):
+    return list(_game(path).log.values_list("move", flat=True))
+
+
+def links(name, path):
+    """What the mails to this person would link to."""
+    user, game = _user(name), _game(path)
+    address = EmailAddress.objects.create(user=user, email="new@example.org")
+    reset = [user_pk_to_url_str(user), default_token_generator.make_token(user)]
+    return {
+        "turn": turn_links.link(game.seats.get(user=user).pk, game.state().turn_number, user),
+        "confirm": reverse("account_confirm_email", args=[EmailConfirmationHMAC(address).key]),
+        "reset": reverse("account_reset_password_from_key", args=reset),
+        "unsubscribe": reverse("unsubscribe", args=[user.unsubscribe_token]),
+    }
+
+
+def rendered(template):
+    return render_to_string(template)
+
+
+def serve():
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    for line in sys.stdin:
+        name, args, options = json.loads(line)
+        print(json.dumps(globals()[name](*args, **options)), flush=True)

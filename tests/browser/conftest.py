@@ -1,0 +1,71 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.processes import find, need
+
+from .players import Player
+from .stage import QUICK_GAME, Backstage, Rival, Stage
+
+# The limit only ends a test that would hang.
+PATIENCE_MS = 30_000
+ARGUMENTS = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+
+
+# Playwright's event loop must be gone before another package's tests use the ORM.
+@pytest.fixture(scope="package")
+def chromium():
+    need("chromium")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find("chromium"), args=ARGUMENTS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="package")
+def site(chromium, tmp_path_factory):
+    site = Stage(tmp_path_factory.mktemp("site"))
+    yield site
+    site.stop()
+
+
+@pytest.fixture(scope="package")
+def backstage(site):
+    backstage = Backstage(site)
+    yield backstage
+    backstage.close()
+
+
+@pytest.fixture
+def scene(site, backstage):
+    """The site, with nobody and nothing in it."""
+    backstage.clear()
+    site.seed.write_text(QUICK_GAME)
+    return backstage
+
+
+@pytest.fixture
+def visit(chromium, site, scene):
+    """Opens a browser, logged in if given a name. Any console error, page error or third party fails the test."""
+    players = []
+
+    def open_browser(name=None, kind=Player, **options):
+        options = {"locale": "en-GB", "timezone_id": "UTC", "reduced_motion": "reduce", **options}
+        context = chromium.new_context(base_url=site.url, **options)
+        context.set_default_timeout(PATIENCE_MS)
+        if name:
+            context.add_cookies([{"name": "sessionid", "value": scene.session(name), "url": site.url}])
+        players.append(kind(context, site.url))
+        return players[-1]
+
+    yield open_browser
+    for player in players:
+        player.context.close()
+    assert [trouble for player in players for trouble in player.unexcused()] == []
+
+
+@pytest.fixture
+def rui(site, scene):
+    rival = Rival(site.url, "Rui", scene.session("Rui"))
+    yield rival
+    rival.http.close()

@@ -1,0 +1,75 @@
+"""The site that the browser tests share, and the ways to act on it from outside the browser."""
+
+import json
+import subprocess
+import sys
+from functools import partial
+
+from tests.support.processes import Process, wait_for
+from tests.support.remote import Remote, soup
+from tests.support.sites import ROOT, UNOSITE, Site
+
+# Short games for `Player.take_turn`. Seat 1, the second to sit down, starts.
+QUICK_GAME = "59a"
+QUICK_GAME_AGAINST_A_BOT = "55c"
+QUICK_MATCH = "809"  # official rules, to 100
+
+
+class Stage(Site):
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.seed = self.folder / "seed"
+        command = [sys.executable, "-m", "tests.browser.launcher", self.seed, "--port", self.port]
+        self.server = Process(command, self.folder / "serve.log", self.port, env=self.env, cwd=ROOT)
+        self.processes.append(self.server)
+
+    def mail(self, address, subject):
+        def found():
+            return [mail for mail in self.saved_mail() if mail["To"] == address and subject in (mail["Subject"] or "")]
+
+        return wait_for(found, f"the mail “{subject}”")[-1]
+
+
+class Backstage:
+    """Calls the functions of backstage.py."""
+
+    def __init__(self, site):
+        code = "from tests.browser.backstage import serve; serve()"
+        self.command = [*UNOSITE, "shell", "--no-imports", "-v0", "-c", code]
+        self.site, self.process = site, None
+
+    def __getattr__(self, name):
+        return partial(self.call, name)
+
+    def call(self, name, /, *args, **options):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        self.process = self.process or subprocess.Popen(self.command, env=self.site.env, cwd=ROOT, **pipes)
+        print(json.dumps([name, args, options]), file=self.process.stdin, flush=True)
+        if not (answer := self.process.stdout.readline()):
+            self.close()
+            raise AssertionError(f"backstage.{name} failed: see the captured stderr")
+        return json.loads(answer)
+
+    def close(self):
+        if self.process:
+            self.process.communicate(timeout=60)
+            self.process = None
+
+
+class Rival(Remote):
+    """Somebody who needs no browser. What they do goes through the server, so open pages hear of it."""
+
+    def __init__(self, url, name, session):
+        super().__init__(url, name)
+        for cookie, value in {"sessionid": session, "csrftoken": "c" * 32}.items():
+            self.http.cookies.set(cookie, value, domain="127.0.0.1")
+
+    def move(self, game, action, **fields):
+        version = soup(self.get(game).text).select_one("#table")["data-version"]
+        self.do(game, "move", version=version, action=action, **fields)
+
+    def play(self, game, card, **fields):
+        self.move(game, "play", card=card, **fields)
+
+    def do(self, game, what, **fields):
+        assert self.post(f"{game}{what}/", **fields).status_code == 302
