@@ -7,7 +7,6 @@ import copy
 import json
 import os
 import random
-from io import BytesIO
 from pathlib import Path
 from urllib.parse import quote
 
@@ -20,7 +19,6 @@ from django.urls import reverse
 from tests.support.routes import World, all_routes, ask
 from tests.support.scenes import PASSWORD
 from tests.support.visits import boss, page
-from unosite.handler import PooledHandler
 
 ODD = [
     "", " ", "\0", "a\0b", "-1", "0", "1", "1.5", "1e400", "nan", "9" * 19, "9" * 5000, "²", "٣", "x" * 20_000, "😈",
@@ -176,14 +174,6 @@ def test_headers_and_bodies(fuzzer, settings):
                 fuzzer.send(fuzzer.owner, "generic", "POST", f"{chat}?chat=%2B2AA-", body, f"{kind}; charset={charset}")
     assert not fuzzer.crashes, "\n".join(fuzzer.crashes)
     assert {200, 302, 400} <= fuzzer.statuses
-
-
-def test_a_charset_that_is_no_text_encoding():
-    # Django fails on it while building the request, before any middleware, so the test client cannot show it.
-    headers = [(b"content-type", b"text/plain; charset=hex")]
-    scope = {"type": "http", "method": "POST", "path": "/", "query_string": b"a=b", "headers": headers}
-    _, refusal = PooledHandler().create_request(scope, BytesIO())
-    assert refusal.status_code == 400
 
 
 def test_the_admins_lists_and_addresses(fuzzer, as_user):

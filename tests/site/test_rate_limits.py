@@ -29,6 +29,7 @@ def test_five_wrong_passwords_in_any_spelling_lock_a_name_for_five_minutes(clock
         logs_in(name, "wrong", REMOTE_ADDR=f"192.0.2.{number}")
     assert not logs_in("João")
     assert logs_in("Rui")
+    assert logs_in("joo@example.org")
     clock.jump(minutes=5, seconds=1)
     assert logs_in("João")
 
