@@ -9,10 +9,9 @@ from django.utils import timezone
 from accounts import letters, mail
 from accounts.models import MailMode, User
 from accounts.reading import reading_as, site_link
-from games.models import SLEEPY_CLOCK, Game, Notice, Status
+from games.models import MAX_MISSES, SLEEPY_CLOCK, Game, Notice, Status
 
 from . import clocks, mail_text, notices
-from .turns import MAX_MISSES
 
 logger = logging.getLogger(__name__)
 

@@ -22,7 +22,7 @@ def received(client, user, game):
     """Every page, push, mail and file about this game. ``user`` is None for a spectator."""
     url = game.get_absolute_url()
     paths = [url, f"{url}replay/", f"{url}record.json", "/lobby/", "/players/Rui/"]
-    got = {"push": table.render(Snapshot.loads(Snapshot.load(game.pk).dumps()), user, csrf_token="NOTPROVIDED")}
+    got = {"push": table.render(Snapshot.loads(Snapshot.load(game.pk).dumps()), user, csrf_token="")}
     if user:
         paths += ["/games/", "/settings/export/"]
         link = turn_links.link(game.seats.get(user=user).pk, game.state().turn_number, user)
