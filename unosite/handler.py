@@ -50,6 +50,8 @@ class PooledHandler(ASGIHandler):
         signals.request_started.send(sender=type(self), scope=scope)
         with body:
             request, refusal = self.create_request(scope, body)
+            if request and request.path == "/healthz":
+                request.COOKIES = {}  # it must answer while the database, and so any session, is away
             response = self.get_response(request) if request else refusal
         assert response is not None
         response.close()  # gives this thread's database connection back

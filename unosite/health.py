@@ -4,6 +4,7 @@ import redis
 from django.conf import settings
 from django.db import Error
 from django.http import HttpRequest, JsonResponse
+from django.utils.log import log_response
 from django.views.decorators.http import require_safe
 
 from games.services import downtime
@@ -33,4 +34,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
     }
     healthy = "down" not in parts.values()
     seconds = None if age is None else round(age.total_seconds(), 1)
-    return JsonResponse({"ok": healthy, **parts, "sweep_age_seconds": seconds}, status=200 if healthy else 503)
+    response = JsonResponse({"ok": healthy, **parts, "sweep_age_seconds": seconds}, status=200 if healthy else 503)
+    # Django would log each 503 as an error, as often as a monitor asks.
+    log_response("health: %s", parts, response=response, request=request, level="debug")
+    return response

@@ -11,6 +11,7 @@ import threading
 from collections.abc import Iterable
 from concurrent.futures import Future, wait
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import redis
@@ -22,7 +23,6 @@ logger = logging.getLogger(__name__)
 Message = dict[str, Any]
 Inbox = asyncio.Queue[Message]
 
-_SERVERS = "servers"
 _PATIENCE_SECONDS = 3
 _THIS_PROCESS = secrets.token_hex(8)
 
@@ -68,7 +68,7 @@ async def listen() -> None:
     while True:
         try:
             channel = await layer.new_channel()
-            await layer.group_add(_SERVERS, channel)
+            await layer.group_add(_servers(), channel)
             while True:
                 parcel = await layer.receive(channel)
                 if parcel["from"] != _THIS_PROCESS:
@@ -84,6 +84,12 @@ def _layer() -> BaseChannelLayer:
     layer = get_channel_layer()
     assert layer is not None
     return layer
+
+
+@cache
+def _servers() -> str:
+    """Redis publishes across all its databases, and another may hold a copy of this site, with the same games."""
+    return f"servers.{redis.ConnectionPool.from_url(settings.REDIS_URL).connection_kwargs.get('db', 0)}"
 
 
 def _deliver(groups: Iterable[str], message: Message) -> None:
@@ -106,6 +112,6 @@ async def _publish(parcel: Message) -> None:
     try:
         # The layer sends one at a time, so without a limit a frozen Redis would let them pile up.
         async with asyncio.timeout(_PATIENCE_SECONDS):
-            await _layer().group_send(_SERVERS, parcel)
+            await _layer().group_send(_servers(), parcel)
     except TimeoutError:
         raise redis.TimeoutError(f"no answer in {_PATIENCE_SECONDS} s") from None

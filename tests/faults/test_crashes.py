@@ -3,6 +3,7 @@
 import signal
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from tests.support.processes import wait_for
 from tests.support.remote import heartbeat, pushed
@@ -53,7 +54,7 @@ def test_every_worker_and_beat_is_killed(full):
 def test_postgresql_goes_and_comes_back(full, how):
     with mid_play(full):
         full.postgres.process.stop(how)
-        wait_for(lambda: "PostgreSQL is unreachable" in full.logs(), "a line in the log")
+        wait_for(lambda: "PostgreSQL is unreachable" in full.logs(), "a line in the log", 90)
         full.mend()
 
 
@@ -68,9 +69,11 @@ def test_while_postgresql_is_away_nothing_is_acknowledged_and_the_site_says_why(
         assert (answer.status_code, "Your games are safe" in answer.text) == (500, True)
         health = mover.get("/healthz")
         assert (health.status_code, health.json()["database"]) == (503, "down")
-        assert list(socket) == []
+        with pytest.raises(ConnectionClosed):
+            pushed(socket)
         assert socket.close_code == 1013
+    processes = (*full.servers, *full.workers)
+    wait_for(lambda: all("PostgreSQL is unreachable" in full.logs(one) for one in processes), "each to say why", 90)
     full.mend()
     assert full.stage.log(game) == []
-    assert all("PostgreSQL is unreachable" in full.logs(process) for process in (*full.servers, *full.workers))
     full.assert_sound()

@@ -73,6 +73,7 @@ def test_an_hour_with_the_site_stopped(either):
     assert_credited_once(either, an_hour_goes_by(either, games, ["sweep", "server"]))
 
 
+@pytest.mark.slow
 def test_an_hour_with_the_workers_gone(full):
     games = running_games(full, 600)
     workers_gone(full)
@@ -93,9 +94,10 @@ def test_an_hour_with_redis_gone(full):
 def test_an_hour_with_every_server_gone_while_the_workers_live(full):
     games = running_games(full, 600)
     servers_gone(full)
-    deadlines = an_hour_goes_by(full, games, ["sweep", "server"])
-    wait_for(lambda: "the clocks stand still" in full.logs(*full.workers), "a worker to notice")
-    assert_credited_once(full, deadlines)
+    # The pulses first, so that no sweep is left that began before the hour and ends after it.
+    full.stage.age(HOUR, ["sweep", "server"])
+    wait_for(lambda: all("the clocks stand still" in full.logs(one) for one in full.workers), "the workers to notice")
+    assert_credited_once(full, an_hour_goes_by(full, games, []))
 
 
 @pytest.mark.slow

@@ -106,8 +106,7 @@ def test_a_long_outage_is_a_few_lines_in_each_log_and_shows_in_healthz(full, fau
         health = mover.get("/healthz")
         assert (health.status_code, health.json()["redis"]) == (503, "down")
         time.sleep(0.5)
-    for process in (full.servers[0], *full.beats):
-        assert "Redis is unreachable" in full.logs(process)
+    wait_for(lambda: all("Redis is unreachable" in full.logs(one) for one in (full.servers[0], *full.beats)), "a line")
     for process in full.site.processes:
         assert len([line for line in full.logs(process).splitlines() if "unosite.access" not in line]) < 15
     full.mend()

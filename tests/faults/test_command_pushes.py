@@ -1,11 +1,11 @@
-"""What a command does in a process of its own still reaches the sockets."""
+"""Pushes from a command, which runs in a process of its own."""
 
 import time
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.support.remote import pushed
+from tests.support.remote import pushed, pushed_version
 
 pytestmark = pytest.mark.slow
 
@@ -31,6 +31,17 @@ def test_a_command_sends_its_pushes_before_it_ends(full):
         pushed(socket)
         suspend_by_command(full, other)
         assert_closed_with_no_table(socket)
+
+
+def test_a_site_on_another_database_of_the_same_redis_is_not_heard(full, monkeypatch):
+    game, mover, other = full.table()
+    with other.socket(game) as socket:
+        pushed(socket)
+        with monkeypatch.context() as patch:
+            patch.setitem(full.site.env, "REDIS_URL", full.redis.url.removesuffix("0") + "1")
+            suspend_by_command(full, other)
+        assert mover.post(f"{game}move/", version=0, action="draw").status_code == 302
+        assert pushed_version(socket, 1)
 
 
 def test_a_minute_after_a_suspension_whose_push_was_lost_even_a_silent_socket_gets_no_table(single):
