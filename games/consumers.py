@@ -241,7 +241,7 @@ class TableSocket(PageSocket):
             snapshot.stamp,
             table.is_turn_of(snapshot, self.user),
         )
-        csrf_token = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME, "NOTPROVIDED")
+        csrf_token = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME, "")
         with reading_as(self.user, self.language):
             html = table.render(snapshot, self.user, csrf_token=csrf_token, elsewhere=self.elsewhere)
         await self.tell(version=snapshot.version, html=html, waiting=self.elsewhere + self.my_turn)
