@@ -1,6 +1,9 @@
+from typing import Any
+
 from allauth.account.auth_backends import AuthenticationBackend
 from django.contrib.auth.base_user import AbstractBaseUser
 
+from . import rows
 from .models import User
 
 
@@ -9,3 +12,7 @@ class NameOrAddressBackend(AuthenticationBackend):
 
     def _authenticate_by_username(self, username: str, password: str) -> AbstractBaseUser | None:
         return self._check_password(User.named(username), password)
+
+    def get_user(self, user_id: Any) -> User | None:
+        user = rows.find(User, user_id)
+        return user if user and self.user_can_authenticate(user) else None

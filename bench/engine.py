@@ -7,13 +7,22 @@ from collections.abc import Iterator
 from games.engine import apply, deal, legal_moves
 
 
+def _steps_a_second(draws_by_choice: bool) -> float:
+    choose = random.Random(1).choice
+    steps, began = 0, time.perf_counter()
+    while (seconds := time.perf_counter() - began) < 4:
+        state, _ = deal(2, f"{steps:x}")
+        while state.turn is not None:
+            moves = legal_moves(state)
+            if not draws_by_choice and moves[0].card:
+                while not moves[-1].card:  # plays come first
+                    moves.pop()
+            state, _ = apply(state, choose(moves))
+            steps += 1
+    return steps / seconds
+
+
 def run() -> Iterator[str]:
-    chance = random.Random(1)
     for _ in range(3):
-        steps, began = 0, time.perf_counter()
-        while (seconds := time.perf_counter() - began) < 4:
-            state, _ = deal(2, f"{steps:x}")
-            while state.turn is not None:
-                state, _ = apply(state, chance.choice(legal_moves(state)))
-                steps += 1
-        yield f"{steps / seconds:,.0f} steps/s"
+        any_move, forced = _steps_a_second(draws_by_choice=True), _steps_a_second(draws_by_choice=False)
+        yield f"{any_move:,.0f} steps/s over all legal moves, {forced:,.0f} drawing only when nothing fits"

@@ -18,7 +18,7 @@ from games.models.game import new_id
 from games.services import deadlines, downtime, lobby
 from tests.support.scenes import DAY, dealt, play_out
 
-_BATCH = 2000
+_BATCH = 1000
 
 
 def _people(count: int) -> list[User]:

@@ -92,8 +92,7 @@ class PageSocket(AsyncWebsocketConsumer):
         request.COOKIES = self.scope["cookies"]
         request.META["HTTP_ACCEPT_LANGUAGE"] = headers.get("accept-language", "")
         self.language = translation.get_language_from_request(request)
-        session_key = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
-        self.session_key = session_key if session_key.isalnum() else None  # PostgreSQL cannot even look for a NUL
+        self.session_key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
         if not _from_our_page(headers):
             await self.refuse(NOT_ALLOWED)
             return

@@ -11,14 +11,16 @@ from typing import Any, NamedTuple, Self
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts import rows
 from accounts.models import User
 from accounts.presence import ONLINE
 
 from . import engine
-from .models import Game, LoggedMove, Seat, Status, bot_name
+from .models import Game, Seat, Status, bot_name
 
 RECAP_MOVES = 60
 SPECTATOR_MOVES = 5
+_LOG = 'SELECT number, "by", events FROM games_loggedmove WHERE game_id = %s AND number BETWEEN %s AND %s ORDER BY 1'
 
 
 def _seconds(moment: datetime | None) -> float:
@@ -111,9 +113,9 @@ class Snapshot(NamedTuple):
             # Always a spectator's whole share, or its length would tell standing orders from moves by hand.
             oldest = min(game.version - SPECTATOR_MOVES, *(seat.last_move for seat in seats if seat.user_id))
             oldest = max(0, oldest, game.version - RECAP_MOVES + 1)
-            log = LoggedMove.objects.filter(game_id=game.pk, number__range=(oldest, game.version))
             recent = [Entry(0, "", game.opening)] * (oldest == 0)
-            recent += map(Entry._make, log.values_list("number", "by", "events"))
+            log = rows.fetch(_LOG, game.pk, oldest, game.version)
+            recent += [Entry(number, by, json.loads(events)) for number, by, events in log]
         return cls(
             game.pk, game.status, game.revision, game.version, game.host_id, game.size, game.turn_seconds,
             game.public, game.rated, game.token, game.ready_at is not None, game.options, game.seed_sha256,

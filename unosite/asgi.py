@@ -1,5 +1,6 @@
 """The ASGI application: static files, pages, sockets and the lifespan."""
 
+import gc
 import logging
 import os
 import shutil
@@ -48,3 +49,6 @@ application = ProtocolTypeRouter(
         "lifespan": lifespan,
     }
 )
+
+# What is loaded by now lives as long as the process. Going over it again and again would stall a move each time.
+gc.freeze()

@@ -113,7 +113,9 @@ def database(folder: Path, connections: int) -> dict[str, Any]:
         refuse(f"DATABASE_URL names no database; it must look like {example}.")
     # Left to itself the pool doubles its wait between attempts, and an outage would last up to twice as long.
     pool = {"min_size": 1, "max_size": connections, "timeout": 10, "reconnect_timeout": 5}
-    config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {}), "pool": pool}
+    # A move is nine small queries, which PostgreSQL would otherwise parse and plan anew each time.
+    prepared = {"server_side_binding": True, "prepare_threshold": 5}
+    config["OPTIONS"] = {"connect_timeout": 5, **prepared, **config.get("OPTIONS", {}), "pool": pool}
     return config | {"CONN_HEALTH_CHECKS": True}
 
 

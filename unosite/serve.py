@@ -55,6 +55,7 @@ def main(argv: Sequence[str]) -> int:
             proxy_headers=False,  # UNO_PROXIES decides whom to believe
             server_header=False,
             timeout_graceful_shutdown=5,
+            timeout_keep_alive=75,  # longer than a live turn, and than a proxy keeps its connection
             ws="websockets-sansio",
             ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
             ws_per_message_deflate=False,  # its buffers would be most of an idle socket's memory

@@ -1,34 +1,57 @@
 """The part of a table that everyone sees: who sits where, the piles, the colour and the score."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils.translation import ngettext
 
-from games.engine import View
+from games.engine import Card, Color, View
 from games.snapshot import Player
 
-from .cards import card_name, color_name
-
 FAN = 7  # more card backs than this are told by the number alone
+
+
+class Sitter(NamedTuple):
+    number: int
+    name: str
+    held: int
+    on_turn: bool
+    won: bool
+    out: bool
+    called: bool
+    online: bool
+    away: bool
+
+    @property
+    def fan(self) -> int:
+        return min(self.held, FAN)
+
+    @property
+    def cards(self) -> str:
+        return ngettext("%d card", "%d cards", self.held) % self.held
+
+
+class Discard(NamedTuple):
+    top: Card
+    color: Color | None
+    pending: int
 
 
 def felt(view: View, names: Sequence[str], players: Sequence[Player] = ()) -> dict[str, Any]:
     """The viewer sits at the bottom, and direction 1 goes clockwise from there."""
     size, bottom = len(names), view.seat or 0
     seats = [
-        {
-            "number": number,
-            "name": names[number],
-            "player": players[number] if players else None,
-            "count": (count := view.counts[number]),
-            "cards": ngettext("%d card", "%d cards", count) % count,
-            "fan": min(count, FAN),
-            "on_turn": number == view.turn,
-            "won": number == view.winner,
-            "out": number in view.out,
-            "called": count == 1 and number not in view.exposed and view.turn is not None,
-        }
+        Sitter(
+            number=number,
+            name=names[number],
+            held=view.counts[number],
+            on_turn=number == view.turn,
+            won=number == view.winner,
+            out=number in view.out,
+            called=view.counts[number] == 1 and number not in view.exposed and view.turn is not None,
+            online=bool(players) and players[number].online,
+            away=bool(players and players[number].away),
+        )
         for number in ((bottom + step) % size for step in range(size))
     ]
     others, side = seats[1:], (size - 1) // 3
@@ -43,12 +66,9 @@ def felt(view: View, names: Sequence[str], players: Sequence[Player] = ()) -> di
             )
             if sitting
         ],
-        "top": view.top,
-        "top_name": card_name(view.top),
+        "discard": Discard(view.top, view.color, view.pending),
         "color": view.color or "black",
-        "color_name": color_name(view.color),
         "clockwise": view.direction == 1,
-        "pending": view.pending,
         "draw_count": view.draw_count,
     }
 

@@ -1,17 +1,13 @@
 """A hand as buttons. Each button's value is a whole move, so one submission plays it, with or without scripts."""
 
-from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _, ngettext
 
 from games.engine import COLOR, FACE, Card, Move, Refusal, View
 
-from .cards import card_name, color_name, picture
+from .cards import card_name, color_name
 
 
 class Way(NamedTuple):
@@ -23,19 +19,22 @@ class Way(NamedTuple):
 
 
 class HandCard(NamedTuple):
-    id: str
     card: Card
-    name: str
-    picture: SafeString
+    copy: int  # tells twins apart
     playable: bool
-    attributes: SafeString  # of its button, which either makes the move or opens a choice or a reason
+    value: str  # the move, when one tap makes it
+    opens: str  # otherwise, the id of the choice or the reason that a tap shows
+
+    @property
+    def name(self) -> str:
+        return card_name(self.card)
 
 
 class Choice(NamedTuple):
     id: str
     card: Card | None
     question: str
-    ways: list[Way]
+    ways: tuple[Way, ...]
 
 
 class TurnMove(NamedTuple):
@@ -59,47 +58,30 @@ def hand(view: View, names: Sequence[str], confirm: bool) -> Hand:
     for move in view.moves:
         if move.card:
             plays.setdefault(move.card, []).append(move)
-    cards, choices, reasons = [], {}, {}
-    copies: Counter[Card] = Counter()
-    for card in view.hand:
-        copies[card] += 1
-        moves, name = plays.get(card, []), card_name(card)
+    cards, choices, refusals = [], {}, {}
+    off_turn = Refusal.FINISHED if view.turn is None else Refusal.NOT_YOUR_TURN
+    for place, card in enumerate(view.hand):
+        moves, value, opens = plays.get(card, []), "", ""
         if not moves:
-            why = view.refusals.get(card, Refusal.FINISHED if view.turn is None else Refusal.NOT_YOUR_TURN)
-            reason = f"why-{why.name.lower()}"
-            reasons[reason] = _(why.value)
-            attributes = _unplayable(name, reason)
+            why = view.refusals.get(card, off_turn)
+            opens = f"why-{why.name.lower()}"
+            refusals[opens] = why
         elif len(moves) == 1 and not confirm:
-            attributes = _playable(name, _value(moves[0]))
+            value = _value(moves[0])
         else:
-            choices[card] = _choice(f"choose-{card}", card, moves, names)
-            attributes = _with_choice(name, choices[card].id)
-        cards.append(HandCard(f"{card}-{copies[card]}", card, name, picture(card), bool(moves), attributes))
+            opens = f"choose-{card}"
+            choices[card] = _choice(opens, card, moves, names)
+        cards.append(HandCard(card, 1 + place - view.hand.index(card), bool(moves), value, opens))
+    reasons = {name: _(why.value) for name, why in refusals.items()}
     turn_moves = [
         TurnMove(move.action, _label(view, move.action), not plays and move.action == "draw")
         for move in view.moves
         if move.action in ("draw", "pass", "challenge")
     ]
     for action, label, _only in turn_moves if confirm else ():
-        choices[action] = Choice(f"confirm-{action}", None, _("Are you sure?"), [Way(f"action={action}", label, None)])
+        choices[action] = Choice(f"confirm-{action}", None, _("Are you sure?"), (Way(f"action={action}", label, None),))
     can_call = any(_left_with(view, move) == 1 for moves in plays.values() for move in moves)
     return Hand(cards, turn_moves, list(choices.values()), reasons, can_call)
-
-
-# A hand is drawn twice for every move, and there are only so many buttons.
-@cache
-def _playable(name: str, value: str) -> SafeString:
-    return format_html('class="playable" name="move" value="{}" aria-label="{}"', value, name)
-
-
-@cache
-def _with_choice(name: str, choice: str) -> SafeString:
-    return format_html('class="playable" type="button" popovertarget="{}" aria-label="{}"', choice, name)
-
-
-@cache
-def _unplayable(name: str, reason: str) -> SafeString:
-    return format_html('type="button" popovertarget="{0}" aria-describedby="{0}" aria-label="{1}"', reason, name)
 
 
 def _label(view: View, action: str) -> str:
@@ -132,7 +114,7 @@ def _choice(name: str, card: Card, moves: list[Move], names: Sequence[str]) -> C
         question = _("Whose hand do you want?")
     else:
         question = _("Play %(card)s?") % {"card": card_name(card)}
-    return Choice(name, card, question, ways)
+    return Choice(name, card, question, tuple(ways))
 
 
 def _left_with(view: View, move: Move) -> int:

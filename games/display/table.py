@@ -1,6 +1,7 @@
 """One person's table: what its template draws, taken from that seat's view alone."""
 
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import segno
 from django.template.loader import render_to_string
@@ -10,13 +11,27 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.reading import site_link
-from games.engine import Event, View
+from games.engine import Event, Rules, View
 from games.models import BOT_NAMES, MAX_EXTENSIONS, MAX_MISSES, By, Status
 from games.snapshot import SPECTATOR_MOVES, Player, Snapshot, moment
 
 from . import rules, story
 from .felt import felt, score_sheet
 from .hand import hand
+
+
+class About(NamedTuple):
+    """What stays the same all through a game."""
+
+    rules: Rules
+    turn_seconds: int
+    rated: bool
+    seed_sha256: str
+    usernames: tuple[str, ...]
+
+    @property
+    def terms(self) -> str:
+        return rules.summary(self.rules, self.turn_seconds, self.rated)
 
 
 def is_turn_of(snapshot: Snapshot, user: User | None) -> bool:
@@ -27,11 +42,13 @@ def is_turn_of(snapshot: Snapshot, user: User | None) -> bool:
 def render(snapshot: Snapshot, user: User | None, **extra: Any) -> str:
     """The element `#table`, for a page or a push."""
     me = snapshot.player(user)
+    # A link from a mail opens nothing but its turn.
+    profiles = () if "turn_link" in extra else tuple(player.username for player in snapshot.players if player.username)
     common = {
         "game": _public_facts(snapshot),
-        "url": reverse("game", args=[snapshot.id]),
+        "url": _address(snapshot.id),
         "me": me,
-        "terms": rules.summary(snapshot.rules, snapshot.turn_seconds, snapshot.rated),
+        "about": About(snapshot.rules, snapshot.turn_seconds, snapshot.rated, snapshot.seed_sha256, profiles),
         **extra,
     }
     if snapshot.position is None:
@@ -39,9 +56,16 @@ def render(snapshot: Snapshot, user: User | None, **extra: Any) -> str:
     return render_to_string("table/table.html", common | context(snapshot, me, bool(user and user.confirm_moves)))
 
 
+@lru_cache(4096)
+def _address(game_id: str) -> str:
+    return reverse("game", args=[game_id])
+
+
 def _public_facts(snapshot: Snapshot) -> dict[str, Any]:
-    names = ("id", "status", "version", "revision", "stamp", "turn_number", "size", "public", "rated", "ready")
-    return {name: getattr(snapshot, name) for name in (*names, "seed_sha256", "last_message", "rematch_id", "rules")}
+    names = ("id", "status", "stamp", "rated", "ready", "rematch_id")
+    # As text, since a template would format numbers for the reader's language.
+    numbers = ("version", "revision", "turn_number", "last_message")
+    return {name: getattr(snapshot, name) for name in names} | {name: str(getattr(snapshot, name)) for name in numbers}
 
 
 def _waiting_room(snapshot: Snapshot, me: Player | None) -> dict[str, Any]:
@@ -88,7 +112,6 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
         "last_chance": my_turn and me is not None and me.misses >= MAX_MISSES - 1,
         "deadline": moment(snapshot.deadline),
         "can_give_time": playing and not my_turn and bool(snapshot.deadline) and snapshot.extensions < MAX_EXTENSIONS,
-        "usernames": [player.username for player in snapshot.players if player.username],
         "result": "" if on_turn else story.result(view, names),
         "rated_players": [player for player in snapshot.players if player.rating is not None],
         "recap": recap,

@@ -38,9 +38,9 @@ def points(cards: Iterable[Card]) -> int:
 
 def shuffle(cards: Iterable[Card], seed: str, number: int) -> Cards:
     """A game's shuffle ``number``, top card first. It uses no random generator, so it never changes."""
-    keyed = [(sha256(f"{seed}:{number}:{i}".encode()).digest(), card) for i, card in enumerate(in_deck_order(cards))]
-    keyed.sort()
-    return tuple([card for _, card in keyed])
+    ordered, prefix = DECK if cards is DECK else in_deck_order(cards), f"{seed}:{number}:".encode()
+    digests = [sha256(b"%b%d" % (prefix, i)).digest() for i in range(len(ordered))]
+    return tuple([ordered[i] for i in sorted(range(len(ordered)), key=digests.__getitem__)])
 
 
 def commitment(seed: str) -> str:

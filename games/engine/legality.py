@@ -4,6 +4,7 @@ from functools import cache
 
 from .cards import COLOR, COLORS, FACE, Card, Color
 from .moves import PLAYER_ACTIONS, SITE_ACTIONS, Move, Refusal
+from .rules import MAX_PLAYERS
 from .state import State
 
 
@@ -29,7 +30,7 @@ def _playable(state: State) -> frozenset[Card]:
 
 
 def _swaps(state: State, seat: int, card: Card, count: int) -> bool:
-    return state.rules.seven_zero and FACE[card] == "7" and len(state.hands[seat]) > count
+    return FACE[card] == "7" and len(state.hands[seat]) > count
 
 
 def _opponents(state: State, seat: int) -> list[int]:
@@ -44,13 +45,14 @@ def card_refusal(state: State, card: Card) -> Refusal | None:
 
 
 def _play_refusal(state: State, move: Move) -> Refusal | None:
-    hand, card = state.hands[move.seat], move.card
+    seat, _, card, color, count, _, target = move
+    hand = state.hands[seat]
     if card is None or card not in hand:
         return Refusal.NOT_IN_HAND
-    if reason := card_refusal(state, card):
-        return reason
-    if move.count != 1:
-        if move.count != 2:
+    if card not in _playable(state):
+        return card_refusal(state, card)
+    if count != 1:
+        if count != 2:
             return Refusal.BAD_COUNT
         if not state.rules.pairs:
             return Refusal.NO_PAIRS
@@ -58,18 +60,29 @@ def _play_refusal(state: State, move: Move) -> Refusal | None:
             return Refusal.BLACK_PAIR
         if hand.count(card) < 2:
             return Refusal.NO_TWIN
-    if COLOR[card] is None and move.color not in COLORS:
+    if COLOR[card] is None and color not in COLORS:
         return Refusal.NEEDS_COLOR
-    if _swaps(state, move.seat, card, move.count) and move.target not in _opponents(state, move.seat):
+    if state.rules.seven_zero and _swaps(state, seat, card, count) and target not in _opponents(state, seat):
         return Refusal.NEEDS_TARGET
     return None
 
 
 def refusal(state: State, move: Move) -> Refusal | None:
     """Why the move is illegal, or ``None`` when it is legal."""
-    seat, action = move.seat, move.action
-    if state.turn is None:
+    seat, action, turn = move.seat, move.action, state.turn
+    if turn is None:
         return Refusal.FINISHED
+    if seat == turn:
+        if action == "play":
+            return _play_refusal(state, move)
+        if action == "draw":
+            return Refusal.ALREADY_DREW if state.drawn else None
+        if action == "pass":
+            return None if state.drawn else Refusal.DRAW_FIRST
+        if action == "challenge":
+            return None if state.wild_four else Refusal.NO_CHALLENGE
+        if action in SITE_ACTIONS:
+            return None
     if action not in PLAYER_ACTIONS and action not in SITE_ACTIONS:
         return Refusal.UNKNOWN_ACTION
     if not 0 <= seat < len(state.hands):
@@ -82,55 +95,47 @@ def refusal(state: State, move: Move) -> Refusal | None:
         return None if seat in state.exposed else Refusal.NOTHING_TO_CALL
     if action == "catch":
         return None if move.target != seat and move.target in state.exposed else Refusal.NOT_EXPOSED
-    if seat != state.turn:
-        return Refusal.NOT_YOUR_TURN
-    if action == "play":
-        return _play_refusal(state, move)
-    if action == "draw" and state.drawn:
-        return Refusal.ALREADY_DREW
-    if action == "pass" and not state.drawn:
-        return Refusal.DRAW_FIRST
-    if action == "challenge" and not state.wild_four:
-        return Refusal.NO_CHALLENGE
-    return None
+    return Refusal.NOT_YOUR_TURN
 
 
-# Moves are values and there are few of them, so each is built once.
+def _plays(seat: int, card: Card) -> tuple[Move, ...]:
+    return tuple(Move(seat, "play", card, color) for color in ((None,) if COLOR[card] else COLORS))
+
+
+# Moves are values and there are few of them, so each seat's are built once.
+_PLAYS = [{card: _plays(seat, card) for card in FACE} for seat in range(MAX_PLAYERS)]
+_DRAWS = [Move(seat, "draw") for seat in range(MAX_PLAYERS)]
 _move = cache(Move)
 
 
-@cache
-def _plays(seat: int, card: Card, twins: bool) -> tuple[Move, ...]:
-    if COLOR[card] is None:
-        return tuple(Move(seat, "play", card, color) for color in COLORS)
-    return tuple(Move(seat, "play", card, count=count) for count in ((1, 2) if twins else (1,)))
-
-
 def legal_moves(state: State, seat: int | None = None) -> list[Move]:
-    """Every move open to ``seat``, by default the seat on turn.
+    """Every move open to ``seat``, by default the seat on turn: plays first.
 
     Left out: ``resign``, which is always open, and the site's own moves. Plays come without ``uno``; setting it is
     legal on any of them.
     """
-    if seat is None:
-        seat = state.turn
-    if seat is None or state.turn is None or seat in state.out or not 0 <= seat < len(state.hands):
+    turn = state.turn
+    if turn is None:
         return []
     moves: list[Move] = []
-    if seat == state.turn:
-        hand, playable, rules = state.hands[seat], _playable(state), state.rules
-        for card in dict.fromkeys(hand):
+    if seat is None or seat == turn:
+        seat, playable, plays = turn, _playable(state), _PLAYS[turn]
+        fitting: list[Card] = []
+        for card in state.hands[seat]:
             if card in playable:
-                moves += _plays(seat, card, rules.pairs and hand.count(card) > 1)
-        if rules.seven_zero:
+                if card not in fitting:
+                    moves += plays[card]
+                elif state.rules.pairs and COLOR[card] and fitting.count(card) == 1:
+                    moves.append(_move(seat, "play", card, None, 2))
+                fitting.append(card)
+        if state.rules.seven_zero:
             moves = [aimed for play in moves for aimed in _with_targets(state, play)]
-        moves.append(_move(seat, "pass" if state.drawn else "draw"))
+        moves.append(_move(seat, "pass") if state.drawn else _DRAWS[seat])
         if state.wild_four:
             moves.append(_move(seat, "challenge"))
-    if state.exposed:
-        moves += [
-            Move(seat, "uno") if who == seat else Move(seat, "catch", target=who) for who in sorted(state.exposed)
-        ]
+    if state.exposed and seat not in state.out and 0 <= seat < len(state.hands):
+        for who in sorted(state.exposed):
+            moves.append(_move(seat, "uno") if who == seat else _move(seat, "catch", target=who))
     return moves
 
 

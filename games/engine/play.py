@@ -10,6 +10,8 @@ from .state import Round, State, WildFour
 _PENALTIES = {"draw2": 2, "wild4": 4}
 _NO_OPENING = {"plain": ("wild", "wild4", "draw2", "skip"), "effects": ("wild4",)}
 _NOBODY: frozenset[int] = frozenset()
+# Builds a named tuple from all its fields in half the time its constructor takes. For what every move builds.
+_new = tuple.__new__
 
 
 def deal(players: int, seed: str, rules: Rules = HOUSE) -> tuple[State, list[Event]]:
@@ -46,16 +48,16 @@ class _Table:
          self.turn_number, self.pending, self.drawn, self.wild_four, self.exposed, self.out, self.dealer,
          self.shuffles, self.rounds, self.winner) = state
         # fmt: on
-        self.hands = list(hands)
+        self.hands = [*hands]
         self.events: list[Event] = []
 
     def state(self) -> State:
         # fmt: off
-        return State(
+        return _new(State, (
             self.rules, self.seed, tuple(self.hands), self.draw, self.discard, self.color, self.turn, self.scores,
             self.direction, self.turn_number, self.pending, self.drawn, self.wild_four, self.exposed, self.out,
             self.dealer, self.shuffles, self.rounds, self.winner,
-        )
+        ))
         # fmt: on
 
     def make(self, move: Move) -> None:
@@ -89,8 +91,8 @@ class _Table:
 
     # Seats and turns
 
-    def playing(self) -> list[int]:
-        return [seat for seat in range(len(self.hands)) if seat not in self.out]
+    def playing(self) -> int:
+        return len(self.hands) - len(self.out)
 
     def after(self, seat: int) -> int:
         seat = (seat + self.direction) % len(self.hands)
@@ -104,7 +106,7 @@ class _Table:
         self.start_turn(self.after(seat))
 
     def skip(self, seat: int, opponents: int) -> None:
-        for _ in range(min(opponents, len(self.playing()) - 1)):
+        for _ in range(min(opponents, self.playing() - 1)):
             seat = self.after(seat)
             self.events.append(Event("skip", seat))
         self.end_turn(seat)
@@ -129,7 +131,7 @@ class _Table:
 
     def give(self, seat: int, amount: int, kind: str) -> None:
         cards = self.take(seat, amount)
-        self.events.append(Event(kind, seat, cards, len(cards)))
+        self.events.append(_new(Event, (kind, seat, cards, len(cards), None, None)))
 
     def pay(self, seat: int) -> None:
         self.give(seat, self.pending, "penalty")
@@ -145,7 +147,7 @@ class _Table:
         while self.rules.draw == "until_playable" and last and last[0] not in playable:
             last = self.take(seat, 1)
             cards += last
-        self.events.append(Event("draw", seat, cards, len(cards)))
+        self.events.append(_new(Event, ("draw", seat, cards, len(cards), None, None)))
         if last and last[0] in playable:
             self.drawn = last[0]
         else:
@@ -163,27 +165,28 @@ class _Table:
     # Playing
 
     def play(self, move: Move) -> None:
-        seat, card, count = move.seat, move.card, move.count
+        seat, _, card, color, count, uno, target = move
         assert card is not None
-        rest = list(self.hands[seat])
-        for _ in range(count):
+        rest = [*self.hands[seat]]
+        rest.remove(card)
+        if count == 2:
             rest.remove(card)
         hand = self.hands[seat] = tuple(rest)
-        face, cards = FACE[card], (card,) * count
-        named = None if COLOR[card] else move.color
-        opens_challenge = face == "wild4" and self.rules.challenge and not self.pending
-        self.wild_four = WildFour(seat, hand, self.color) if opens_challenge else None
+        face, own_color, cards = FACE[card], COLOR[card], (card,) * count
+        if face in _PENALTIES:
+            opens_challenge = face == "wild4" and self.rules.challenge and not self.pending
+            self.wild_four = WildFour(seat, hand, self.color) if opens_challenge else None
+            self.pending += _PENALTIES[face] * count
         self.discard += cards
-        self.color = named or COLOR[card]
-        self.pending += _PENALTIES.get(face, 0) * count
-        self.events.append(Event("play", seat, cards, count, named))
+        self.color = own_color or color
+        self.events.append(_new(Event, ("play", seat, cards, count, None if own_color else color, None)))
         if not hand:
             self.win_round(seat)
             return
         if self.rules.seven_zero:
-            self.move_hands(seat, face, move.target)
+            self.move_hands(seat, face, target)
         if len(self.hands[seat]) == 1:
-            if move.uno:
+            if uno:
                 self.events.append(Event("uno", seat))
             else:
                 self.exposed |= {seat}
@@ -197,7 +200,7 @@ class _Table:
             self.events.append(Event("swap", seat, target=target))
         elif face == "0":
             before = self.hands[:]
-            for giver in self.playing():
+            for giver in set(range(len(before))) - self.out:
                 self.hands[self.after(giver)] = before[giver]
             self.exposed = _NOBODY
             self.events.append(Event("rotate", seat))
@@ -209,7 +212,7 @@ class _Table:
             if count == 1:
                 self.direction = -self.direction
                 self.events.append(Event("reverse", seat))
-            self.start_turn(seat if len(self.playing()) == 2 else self.after(seat))
+            self.start_turn(seat if self.playing() == 2 else self.after(seat))
         elif self.pending and self.rules.stacking == "off" and not self.wild_four:
             self.pay(self.after(seat))
         else:
@@ -232,7 +235,7 @@ class _Table:
     def deal(self) -> None:
         self.direction, self.exposed = 1, _NOBODY
         pile = self.shuffled(DECK)
-        players = len(self.playing())
+        players = self.playing()
         dealt = players * HAND_SIZE
         seat = self.dealer
         for place in range(players):
@@ -281,7 +284,7 @@ class _Table:
         self.exposed -= {seat}
         if self.wild_four and self.wild_four.seat == seat:
             self.wild_four = None
-        if len(self.playing()) == 1:
+        if self.playing() == 1:
             self.finish(self.after(seat))
         elif seat == self.turn:
             self.pending, self.wild_four = 0, None

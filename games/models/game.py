@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts import rows
 from accounts.models import DrawOrder, User, new_token
 from games import engine
 
@@ -116,6 +117,19 @@ class Game(models.Model):
     def state(self) -> engine.State:
         assert self.position is not None
         return engine.State.from_json(self.position, self.rules, self.seed)
+
+    def seats_with_people(self) -> list["Seat"]:
+        """`seats.select_related("user")`, which every move needs."""
+        sql = (
+            f"SELECT {rows.columns(Seat)}, {rows.columns(User)} FROM games_seat "
+            "LEFT JOIN accounts_user ON accounts_user.id = user_id WHERE game_id = %s ORDER BY number, games_seat.id"
+        )
+        seats, split = [], len(Seat._meta.concrete_fields)
+        for row in rows.fetch(sql, self.pk):
+            seat = rows.instance(Seat, row[:split])
+            seat.game, seat.user = self, rows.instance(User, row[split:]) if seat.user_id else None
+            seats.append(seat)
+        return seats
 
 
 class Seat(models.Model):

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, time, timedelta
 
 from django.utils import timezone
 
+from accounts import rows
 from accounts.models import MailMode, User
 from games.models import Game, Notice
 
@@ -18,13 +19,11 @@ def tell(game: Game, users: Iterable[User], kind: Kind, delay: timedelta = timed
     """Each person hears each kind of news once a turn; before the deal, once."""
     turn_number = game.position["turn_number"] if game.position else 0
     due_at = timezone.now() + delay
-    notices = [
-        Notice(key=f"{kind}:{game.pk}:{turn_number}:{user.pk}", kind=kind, user=user, game=game, due_at=due_at,
-               turn_number=turn_number, version=game.version)
-        for user in users
-        if user.mail_mode != MailMode.NONE and not user.deleted
-    ]  # fmt: skip
-    Notice.objects.bulk_create(notices, ignore_conflicts=True)
+    for user in users:
+        if user.mail_mode != MailMode.NONE and not user.deleted:
+            key = f"{kind}:{game.pk}:{turn_number}:{user.pk}"
+            about = {"game": game, "turn_number": turn_number, "version": game.version}
+            rows.insert(Notice(key=key, kind=kind, user=user, due_at=due_at, **about), unless_present=True)
 
 
 def turn_began(game: Game, user: User, first: bool, by_own_move: bool) -> None:

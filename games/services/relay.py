@@ -27,6 +27,8 @@ _PATIENCE_SECONDS = 3
 _THIS_PROCESS = secrets.token_hex(8)
 
 _inboxes: dict[str, set[Inbox]] = {}
+_outbox: list[tuple[list[str], Message]] = []
+_publishing = asyncio.Lock()
 _on_their_way: set[Future[None]] = set()
 _loop: asyncio.AbstractEventLoop | None = None
 _starting = threading.Lock()
@@ -72,7 +74,8 @@ async def listen() -> None:
             while True:
                 parcel = await layer.receive(channel)
                 if parcel["from"] != _THIS_PROCESS:
-                    _deliver(parcel["groups"], parcel["message"])
+                    for groups, message in parcel["pushes"]:
+                        _deliver(groups, message)
         except Exception:
             logger.exception("cannot listen for pushes")
         with suppress(redis.RedisError):
@@ -101,17 +104,23 @@ def _deliver(groups: Iterable[str], message: Message) -> None:
 
 async def _send(groups: list[str], message: Message) -> None:
     _deliver(groups, message)
-    if settings.REDIS_URL:
+    if not settings.REDIS_URL:
+        return
+    _outbox.append((groups, message))
+    # Whoever gets the lock sends all that has gathered. One round trip each would fall behind on a busy server.
+    async with _publishing:
+        pushes = list(_outbox)
+        _outbox.clear()
         try:
-            await _publish({"from": _THIS_PROCESS, "groups": groups, "message": message})
+            if pushes:
+                await _publish({"from": _THIS_PROCESS, "pushes": pushes})
         except Exception:
             logger.warning("a push was lost", exc_info=True)
 
 
 async def _publish(parcel: Message) -> None:
     try:
-        # The layer sends one at a time, so without a limit a frozen Redis would let them pile up.
-        async with asyncio.timeout(_PATIENCE_SECONDS):
+        async with asyncio.timeout(_PATIENCE_SECONDS):  # a frozen Redis would let pushes pile up
             await _layer().group_send(_servers(), parcel)
     except TimeoutError:
         raise redis.TimeoutError(f"no answer in {_PATIENCE_SECONDS} s") from None

@@ -7,6 +7,7 @@ from functools import cached_property
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from accounts import rows
 from accounts.models import User
 from games import engine
 from games.models import Game, Seat, Status
@@ -19,7 +20,7 @@ from .refusals import Refused
 class Table:
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.seats = list(game.seats.select_related("user"))
+        self.seats = game.seats_with_people()
         self._stored = {field.attname: getattr(game, field.attname) for field in Game._meta.concrete_fields}
 
     @cached_property
@@ -46,7 +47,7 @@ class Table:
         self.game.due_at = clocks.due_at(self.game, self.on_turn)
         changed = {name: value for name, old in self._stored.items() if (value := getattr(self.game, name)) != old}
         if changed:
-            Game.objects.filter(pk=self.game.pk).update(**changed)
+            rows.update(self.game, list(changed))
             self._stored |= changed
 
     def save(self, also_tell: Iterable[int] = ()) -> None:
@@ -64,4 +65,6 @@ class Table:
 def locked(game_id: str) -> Iterator[Table]:
     """One transaction: if the block raises, nothing has changed."""
     with transaction.atomic():
-        yield Table(Game.objects.select_for_update(no_key=True).get(pk=game_id))
+        if (game := rows.find(Game, game_id, lock=True)) is None:
+            raise Game.DoesNotExist(game_id)
+        yield Table(game)

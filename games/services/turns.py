@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts import rows
 from accounts.models import User
 from games import bots, engine
 from games.bots.orders import ordered_move
@@ -54,7 +55,7 @@ def submit(table: Table, user: User, version: int, move: Move) -> None:
     except engine.IllegalMove as illegal:
         raise Refused(_(illegal.refusal.value)) from None
     seat.misses, seat.last_move = 0, table.game.version
-    Seat.objects.filter(pk=seat.pk).update(misses=0, last_move=seat.last_move)
+    rows.update(seat, ["misses", "last_move"])
     _settle(table, turn_before, mover=seat)
     table.save()
 
@@ -129,10 +130,10 @@ def _log(table: Table, move: Move, by: By) -> None:
     if by == By.PLAYER and ended_turn and game.turn_started_at:
         waited = max(0, round((now - game.turn_started_at).total_seconds()))
     game.version, game.moved_at = game.version + 1, now
-    LoggedMove.objects.create(
-        game=game, number=game.version, move=move.as_json(), events=[event.as_json() for event in events], by=by,
-        at=now, waited=waited,
-    )  # fmt: skip
+    told = [event.as_json() for event in events]
+    rows.insert(
+        LoggedMove(game=game, number=game.version, move=move.as_json(), events=told, by=by, at=now, waited=waited)
+    )
 
 
 def _follow_orders(table: Table) -> None:

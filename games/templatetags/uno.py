@@ -1,5 +1,6 @@
 """Tags and filters that every template has."""
 
+from collections.abc import Hashable, Iterable
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
@@ -22,6 +23,8 @@ register = template.Library()
 
 register.filter("picture", cards.picture)
 register.filter("card_name", cards.card_name)
+register.filter("color_name", cards.color_name)
+register.filter("rule_values", rules.in_full)
 register.filter("glyph", cards.glyph)
 register.filter("roughly", times.roughly)
 register.filter("when", times.when)
@@ -90,19 +93,30 @@ def countdown(deadline: datetime) -> SafeString:
 
 
 @register.simple_tag
+@lru_cache(32)
 def icon(name: str) -> SafeString:
     return format_html('<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><use href="#icon-{}"/></svg>', name)
 
 
-@register.simple_tag
-def rule_list(chosen: engine.Rules) -> str:
-    return _rule_list(chosen, get_language())
+@register.filter
+def part(value: Hashable, name: str) -> SafeString:
+    """`parts/<name>.html`, drawn with this one value as `name`.
+
+    A table is drawn for each seat after every move, mostly from the same small parts, so they are kept. A part sees
+    nothing but its value and the language, so a kept one cannot be stale or belong to somebody else.
+    """
+    return _drawn(name, value, get_language())
 
 
-@lru_cache(256)
-def _rule_list(chosen: engine.Rules, language: str) -> str:
-    """Drawn into every push, and always the same."""
-    return render_to_string("parts/rule_list.html", {"options": rules.in_full(chosen)})
+@register.filter
+def parts(values: Iterable[Hashable], name: str) -> SafeString:
+    language = get_language()
+    return SafeString("".join([_drawn(name, value, language) for value in values]))
+
+
+@lru_cache(8192, typed=True)
+def _drawn(name: str, value: Hashable, language: str) -> SafeString:
+    return SafeString(render_to_string(f"parts/{name}.html", {name: value}).strip())
 
 
 @register.simple_tag

@@ -1,0 +1,71 @@
+"""Reading and writing rows by fixed SQL, for the few queries that every request or every move makes.
+
+The ORM spends longer composing such a query than the database spends answering it. Everything else uses the ORM.
+Columns and conversions come from the models, so a new field needs no change here. No signals are sent.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Model
+
+M = TypeVar("M", bound=Model)
+
+
+@cache
+def columns(model: type[Model]) -> str:
+    return ", ".join(f'{model._meta.db_table}."{field.column}"' for field in model._meta.concrete_fields)
+
+
+@cache
+def _conversions(model: type[Model]) -> list[tuple[int, Callable[..., Any], Any]]:
+    connection = connections[DEFAULT_DB_ALIAS]
+    selected = [field.cached_col for field in model._meta.concrete_fields]
+    return [
+        (place, convert, column)
+        for place, column in enumerate(selected)
+        for convert in connection.ops.get_db_converters(column) + column.get_db_converters(connection)
+    ]
+
+
+def fetch(sql: str, *params: object) -> list[tuple[Any, ...]]:
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(sql, params)  # type: ignore[arg-type]
+        return list(cursor.fetchall())
+
+
+def instance(model: type[M], row: Sequence[Any]) -> M:
+    """From the values of `columns(model)`."""
+    connection, values = connections[DEFAULT_DB_ALIAS], list(row)
+    for place, convert, column in _conversions(model):
+        values[place] = convert(values[place], column, connection)
+    return model.from_db(DEFAULT_DB_ALIAS, (), values)
+
+
+def find(model: type[M], pk: object, lock: bool = False) -> M | None:
+    meta = model._meta
+    locking = " FOR NO KEY UPDATE" * (lock and connections[DEFAULT_DB_ALIAS].features.has_select_for_update)
+    found = fetch(f"SELECT {columns(model)} FROM {meta.db_table} WHERE {meta.pk.column} = %s{locking}", pk)
+    return instance(model, found[0]) if found else None
+
+
+def insert(row: Model, unless_present: bool = False) -> None:
+    """The database numbers the row; the instance does not learn its number."""
+    fields = [field for field in row._meta.concrete_fields if not field.primary_key]
+    names, marks = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
+    sql = f"INSERT INTO {row._meta.db_table} ({names}) VALUES ({marks})" + " ON CONFLICT DO NOTHING" * unless_present
+    _write(sql, row, fields)
+
+
+def update(row: Model, attnames: Sequence[str]) -> None:
+    fields = [field for field in row._meta.concrete_fields if field.attname in attnames]
+    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
+    _write(f"UPDATE {row._meta.db_table} SET {changes} WHERE {row._meta.pk.column} = %s", row, [*fields, row._meta.pk])
+
+
+def _write(sql: str, row: Model, fields: Sequence[Any]) -> None:
+    connection = connections[DEFAULT_DB_ALIAS]
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields])
