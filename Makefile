@@ -10,7 +10,7 @@ run: .venv/.run
 
 # The tests that call Django directly run twice: on SQLite, then on PostgreSQL.
 test: .venv/.dev
-	$(BIN)/pytest -n 2 --dist loadfile -m "not slow"
+	$(BIN)/pytest -n 3 --dist loadfile -m "not slow"
 	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 --dist loadfile tests/site
 
 lint: .venv/.dev

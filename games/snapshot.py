@@ -99,16 +99,16 @@ class Snapshot(NamedTuple):
     extensions: int
     last_message: int
     rematch_id: str | None
-    invited: list[str]
+    invited: list[tuple[str, bool]]  # each name, and whether the invitation is still open
     players: list[Player]
     recent: list[Entry]
 
     @classmethod
     def of(cls, game: Game, seats: Sequence[Seat]) -> Self:
-        invited: list[str] = []
+        invited: list[tuple[str, bool]] = []
         recent: list[Entry] = []
         if game.status == Status.WAITING:
-            invited = list(game.invitations.filter(open=True).order_by("pk").values_list("user__username", flat=True))
+            invited = list(game.invitations.order_by("pk").values_list("user__username", "open"))
         elif game.position:
             # Always a spectator's whole share, or its length would tell standing orders from moves by hand.
             oldest = min(game.version - SPECTATOR_MOVES, *(seat.last_move for seat in seats if seat.user_id))

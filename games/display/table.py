@@ -70,12 +70,15 @@ def _public_facts(snapshot: Snapshot) -> dict[str, Any]:
 
 def _waiting_room(snapshot: Snapshot, me: Player | None) -> dict[str, Any]:
     free = snapshot.size - len(snapshot.players)
+    seated = [player.username for player in snapshot.players]
     room = {
         "players": snapshot.players,
         "host_id": snapshot.host_id,
         "is_host": me is not None and me.user_id == snapshot.host_id,
         "free": range(free),
-        "invited": snapshot.invited if me else [],
+        "invited": [name for name, still in snapshot.invited if me and still],
+        "declined": [name for name, still in snapshot.invited if me and not still and name not in seated],
+        "awaited": [player.name for player in snapshot.players if player.user_id and not player.online],
         "bots": BOT_NAMES.items(),
     }
     if me and free and snapshot.status == Status.WAITING:
@@ -95,6 +98,7 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
     my_turn = seat is not None and view.turn == seat
     playing = seat is not None and seat not in view.out and on_turn is not None
     recap = _recap(snapshot, me, names)
+    untold = max(0, snapshot.recent[0].number - me.last_move - 1) if me else 0
     return {
         "felt": felt(view, names, snapshot.players),
         "hand": held.cards,
@@ -111,14 +115,21 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
         "prompt": _prompt(view, actions) if my_turn else "",
         "last_chance": my_turn and me is not None and me.misses >= MAX_MISSES - 1,
         "deadline": moment(snapshot.deadline),
-        "can_give_time": playing and not my_turn and bool(snapshot.deadline) and snapshot.extensions < MAX_EXTENSIONS,
+        "can_give_time": playing and not my_turn and _can_be_extended(snapshot, on_turn),
         "result": "" if on_turn else story.result(view, names),
         "rated_players": [player for player in snapshot.players if player.rating is not None],
         "recap": recap,
         "latest": [line for line in recap if line.move == snapshot.version],
         "scores": score_sheet(view, names),
-        "last_round": _last_round(view, names, recap),
+        "untold": untold,
+        # Somebody who has missed more than the recap tells may well have missed a round's end.
+        "last_round": _last_round(view, names) if untold or any(line.kind == "round" for line in recap) else None,
     }
+
+
+def _can_be_extended(snapshot: Snapshot, on_turn: Player | None) -> bool:
+    # Not a bot's turn, which has no deadline, nor a stand-in's.
+    return on_turn is not None and on_turn.away_until < snapshot.deadline and snapshot.extensions < MAX_EXTENSIONS
 
 
 def _recap(snapshot: Snapshot, me: Player | None, names: list[str]) -> list[story.Line]:
@@ -134,9 +145,9 @@ def _recap(snapshot: Snapshot, me: Player | None, names: list[str]) -> list[stor
     return lines
 
 
-def _last_round(view: View, names: list[str], recap: list[story.Line]) -> dict[str, Any] | None:
+def _last_round(view: View, names: list[str]) -> dict[str, Any] | None:
     """The round that has just ended, until the reader has moved in the next."""
-    if view.turn is None or not any(line.kind == "round" for line in recap):
+    if view.turn is None or not view.rounds:
         return None
     done = view.rounds[-1]
     return {

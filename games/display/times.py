@@ -5,8 +5,7 @@ from datetime import datetime
 from django.utils import dateformat, timezone
 from django.utils.translation import gettext as _, gettext_noop, ngettext, pgettext
 
-# Looked up by name at run time. Django's Portuguese leaves the accent off Saturday, and zone names have none.
-gettext_noop("Sat")
+# Looked up by name at run time. The zone database spells them without accents, and in English.
 gettext_noop("Sao Paulo")
 gettext_noop("Lisbon")
 
@@ -33,8 +32,11 @@ def roughly(seconds: int) -> str:
 
 
 def when(moment: datetime) -> str:
-    # Translators: a Django date format, giving "Fri 25 Dec, 14:30".
-    return dateformat.format(timezone.localtime(moment), pgettext("date and time", "D j M, H:i"))
+    local = timezone.localtime(moment)
+    # Django's Portuguese weekdays have capitals and no accents.
+    weekday = _("Mon Tue Wed Thu Fri Sat Sun").split()[local.weekday()]
+    # Translators: a Django date format, giving "25 Dec, 14:30".
+    return weekday + " " + dateformat.format(local, pgettext("date and time", "j M, H:i"))
 
 
 def when_and_zone(moment: datetime) -> str:

@@ -231,6 +231,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("invited", "Invited"),
+                            ("declined", "Declined"),
                             ("ready", "Ready"),
                             ("turn", "Turn"),
                             ("reminder", "Reminder"),

@@ -14,6 +14,7 @@ class Notice(Outgoing):
 
     class Kind(models.TextChoices):
         INVITED = "invited"
+        DECLINED = "declined"
         READY = "ready"
         TURN = "turn"
         REMINDER = "reminder"

@@ -90,8 +90,9 @@ def sit(table: Table, user: User) -> None:
     _carry_on(table)
 
 
-def decline(table: Table, user: User) -> None:
+def decline(table: Table, user: User, quietly: bool = False) -> None:
     if table.game.invitations.filter(user=user, open=True).update(open=False):
+        notices.tell(table.game, [] if quietly else [table.game.host], notices.Kind.DECLINED)
         _save(table, user.pk)
 
 
@@ -173,10 +174,15 @@ def rematch(table: Table, user: User) -> Game:
     if game.rematch_id:
         with locked(game.rematch_id) as next_table:
             status = next_table.game.status
-            if status == Status.WAITING or (status == Status.PLAYING and user in next_table.people):
+            # A rematch that started without this person refuses them; only once it is over may they open another.
+            if status in (Status.WAITING, Status.PLAYING):
                 sit(next_table, user)
                 return next_table.game
-    guests = tuple(person for person in table.people if person != user and person.is_active)
+    guests: tuple[User, ...] = ()
+    for person in table.people:
+        # Two who have blocked each other would never both sit down, and the table would never fill.
+        if person != user and person.is_active and person.avoided().isdisjoint(one.pk for one in (user, *guests)):
+            guests += (person,)
     bots = tuple(seat.bot for seat in table.seats if seat.bot)
     if not guests and not bots:
         raise Refused(_("Nobody from this game is left to play."))

@@ -123,6 +123,9 @@ def _news(user: User, notice: Notice) -> dict[str, Any] | None:
         sender = user.invitations.get(game_id=snapshot.id).sender
         title, lines = _("%(name)s invites you to play UNO") % {"name": sender}, [terms, *rules.changes(snapshot.rules)]
         route, button = "invitation", _("See the invitation")
+    elif notice.kind == Kind.DECLINED:
+        title = _("An invitation to your table was declined")
+        lines = [terms, _("You can invite somebody else, start with fewer players, or cancel the game.")]
     elif notice.kind == Kind.READY:
         title = _("Your table with %(names)s is ready") % names
         lines = [terms, _("The cards are dealt as soon as everyone is here.")]

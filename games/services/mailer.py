@@ -107,6 +107,8 @@ def _matters(notice: Notice, user: User) -> bool:
         return False
     if game and notice.kind == Kind.INVITED:
         return game.invitations.filter(user=user, open=True).exists()
+    if game and notice.kind == Kind.DECLINED:
+        return game.status == Status.WAITING and game.host_id == user.pk
     if game and notice.kind == Kind.READY:
         return game.status == Status.WAITING and game.ready_at is not None
     if game and notice.kind == Kind.PASSED:

@@ -2,9 +2,12 @@
 
 from contextlib import suppress
 
+from django.db.models import Q
+from django.utils import timezone
+
 from accounts.models import User
 from games import engine
-from games.models import Game, Status
+from games.models import SLOW_CLOCK, Game, Status
 
 from . import lobby, selectors
 from .refusals import Refused
@@ -16,7 +19,9 @@ _SLOW_TURN_SECONDS = 24 * 3600
 
 def play_now(user: User, pace: str, preset: str, rated: str) -> Game:
     fitting = selectors.public_games(user, Status.WAITING, pace, preset, rated).order_by("created_at")
-    for game_id in list(fitting.exclude(seats__user=user).values_list("pk", flat=True)[:10]):
+    # A live table whose host has gone would not be dealt now, or perhaps ever.
+    promising = Q(turn_seconds__gte=SLOW_CLOCK) | Q(host__last_seen__gt=timezone.now() - lobby.PRESENT)
+    for game_id in list(fitting.filter(promising).exclude(seats__user=user).values_list("pk", flat=True)[:10]):
         # Somebody else may take the last seat first.
         with suppress(Refused), locked(game_id) as table:
             lobby.sit(table, user)

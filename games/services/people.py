@@ -35,7 +35,7 @@ def block(user: User, other: User) -> None:
     between = Invitation.objects.filter(Q(user=user, sender=other) | Q(user=other, sender=user), open=True)
     for invitation in between.select_related("user"):
         with locked(invitation.game_id) as table:
-            lobby.decline(table, invitation.user)
+            lobby.decline(table, invitation.user, quietly=True)
     for game_id in set(game_ids(user, Status.WAITING)) & set(game_ids(other, Status.WAITING)):
         with locked(game_id) as table:
             if table.game.status == Status.WAITING and {user, other} <= set(table.people):

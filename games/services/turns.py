@@ -115,6 +115,9 @@ def give_time(table: Table, user: User, turn_number: int | None) -> None:
         raise Stale(_("That turn is already over."))
     if seat is table.on_turn or seat.number in table.state.out:
         raise Refused(_("Only an opponent can give more time."))
+    # More time could carry the turn past the end of their absence, with every mail about it already dropped.
+    if table.on_turn and clocks.machine_moves_at(game, table.on_turn):
+        raise Refused(_("That player is away, and a stand-in takes this turn."))
     if game.extensions >= MAX_EXTENSIONS:
         raise Refused(_("A turn can be extended at most %(most)d times.") % {"most": MAX_EXTENSIONS})
     game.extensions += 1

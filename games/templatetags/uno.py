@@ -73,11 +73,11 @@ def mover(game: Game) -> Seat | None:
 
 
 @register.filter
-def outcome(game: Game, user: Any) -> str:
+def outcome(game: Game, user: Any = None) -> str:
     winner = next((seat for seat in game.seats.all() if seat.won), None)
     if winner is None:
         return _("Abandoned")
-    return _("You won!") if winner.user == user else _("%(name)s won.") % {"name": winner}
+    return _("You won!") if user and winner.user == user else _("%(name)s won.") % {"name": winner}
 
 
 @register.filter

@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from accounts import presence
-from accounts.models import User
+from accounts.models import MailMode, User
 from accounts.reading import reading_as, viewer
 from accounts.views import page_or_post
 from games.display import table as display
@@ -21,13 +21,11 @@ from games.snapshot import Snapshot
 
 def _outcome(table: Table, user: User, turn_number: int) -> str:
     """What the next page says. It goes in the address, because a link whose turn is over reads nothing of the game."""
-    seat = table.seat_of(user)
     if table.state.turn_number == turn_number:
         return ""
     if table.state.finished:
         return "?moved=over"
-    # No mail announces a turn that one's own move gave.
-    return "?moved=again" if table.on_turn is seat and seat.last_move == table.game.version else "?moved=yes"
+    return "?moved=again" if table.on_turn is table.seat_of(user) else "?moved=yes"
 
 
 # The token in the address is the proof, and no cookie is relied on.
@@ -62,6 +60,7 @@ def turn_link(request: HttpRequest, token: str) -> HttpResponse:
         if snapshot.turn_number != turn_number:
             moved = None if refusal else request.GET.get("moved")
             ending = {"game_id": seat.game_id, "moved": moved, "again": moved == "again", "over": moved == "over"}
+            ending["will_write"] = user.mail_mode in (MailMode.EACH, MailMode.DIGEST)
             return render(request, "table/turn_over.html", ending, status=200 if moved else 410)
         html = display.render(snapshot, user, turn_link=request.path, csrf_token=get_token(request))
         context = {"table": html, "game_id": seat.game_id, "refusal": refusal}

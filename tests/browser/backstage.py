@@ -1,10 +1,8 @@
 """Sets scenes in a running site's database. It is a process of its own, because Playwright's loop upsets the ORM.
 
-Each line of input names one of these functions with its arguments. Nothing done here is pushed to open pages.
+Nothing done here is pushed to open pages.
 """
 
-import json
-import sys
 from datetime import timedelta
 
 from allauth.account.forms import default_token_generator
@@ -108,10 +106,3 @@ def links(name, path):
 
 def rendered(template):
     return render_to_string(template)
-
-
-def serve():
-    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-    for line in sys.stdin:
-        name, args, options = json.loads(line)
-        print(json.dumps(globals()[name](*args, **options)), flush=True)

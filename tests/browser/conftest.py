@@ -1,10 +1,11 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.backstage import Inside
 from tests.support.processes import find, need
 
 from .players import Player
-from .stage import QUICK_GAME, Backstage, Rival, Stage
+from .stage import QUICK_GAME, Rival, Stage
 
 # The limit only ends a test that would hang.
 PATIENCE_MS = 30_000
@@ -31,7 +32,7 @@ def site(chromium, tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def backstage(site):
-    backstage = Backstage(site)
+    backstage = Inside(site, "tests.browser.backstage")
     yield backstage
     backstage.close()
 

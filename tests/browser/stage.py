@@ -1,13 +1,10 @@
 """The site that the browser tests share, and the ways to act on it from outside the browser."""
 
-import json
-import subprocess
 import sys
-from functools import partial
 
 from tests.support.processes import Process, wait_for
 from tests.support.remote import Remote, soup
-from tests.support.sites import ROOT, UNOSITE, Site
+from tests.support.sites import ROOT, Site
 
 # Short games for `Player.take_turn`. Seat 1, the second to sit down, starts.
 QUICK_GAME = "59a"
@@ -28,32 +25,6 @@ class Stage(Site):
             return [mail for mail in self.saved_mail() if mail["To"] == address and subject in (mail["Subject"] or "")]
 
         return wait_for(found, f"the mail “{subject}”")[-1]
-
-
-class Backstage:
-    """Calls the functions of backstage.py."""
-
-    def __init__(self, site):
-        code = "from tests.browser.backstage import serve; serve()"
-        self.command = [*UNOSITE, "shell", "--no-imports", "-v0", "-c", code]
-        self.site, self.process = site, None
-
-    def __getattr__(self, name):
-        return partial(self.call, name)
-
-    def call(self, name, /, *args, **options):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        self.process = self.process or subprocess.Popen(self.command, env=self.site.env, cwd=ROOT, **pipes)
-        print(json.dumps([name, args, options]), file=self.process.stdin, flush=True)
-        if not (answer := self.process.stdout.readline()):
-            self.close()
-            raise AssertionError(f"backstage.{name} failed: see the captured stderr")
-        return json.loads(answer)
-
-    def close(self):
-        if self.process:
-            self.process.communicate(timeout=60)
-            self.process = None
 
 
 class Rival(Remote):

@@ -11,6 +11,7 @@ from tests.support.play import (
     log,
     look,
     mailed,
+    post,
     save_settings,
     send,
     stored,
@@ -111,3 +112,11 @@ def test_a_stand_ins_turn_ends_a_row_of_misses_so_the_game_is_not_abandoned(game
     for _ in range(2):
         clock.run(days=1)
     assert log(game) == [*STOOD_IN, (0, "resign", "site")]
+
+
+def test_more_time_cannot_take_a_turn_from_the_stand_in(game, ana, rui, clock):
+    go_away(rui, last_day="2027-01-05")
+    assert not look(ana, game).select("#give-time")
+    assert post(ana, game, "time", turn=1).status_code == 422
+    clock.run(days=1)
+    assert log(game) == STOOD_IN

@@ -107,3 +107,32 @@ def test_recent_opponents_are_offered_when_inviting(as_user, ana, rui, bia):
     assert [box["value"] for box in page(client.get("/games/new/")).select("[name=recent]")] == ["Bia", "Rui"]
     new = game_id(client.post("/games/new/", {"seats": 2, "turn_seconds": 3600, "recent": "Rui"}))
     assert rui.invitations.get().game_id == new
+
+
+def test_play_now_passes_over_a_live_table_whose_host_has_gone(ana, rui, bia, as_user, clock):
+    waiting(ana, size=2, turn_seconds=60, public=True)
+    clock.run(minutes=10)
+    attended = waiting(bia, size=2, turn_seconds=60, public=True)
+    as_user(bia).get("/games/")
+    assert game_id(as_user(rui).post("/lobby/play/")) == attended.pk
+
+
+def three_have_played(ana, rui, bia):
+    return make(make(dealt(ana, rui, bia), rui, "resign"), bia, "resign")
+
+
+def test_a_rematch_that_started_without_me_is_not_replaced(ana, rui, bia, as_user):
+    again = f"/games/{three_have_played(ana, rui, bia).pk}/rematch/"
+    rematch = as_user(ana).post(again).url
+    as_user(bia).post(again)
+    as_user(ana).post(f"{rematch}start/")
+    assert as_user(rui).post(again).status_code == 409
+    assert as_user(ana).post(again).url == rematch
+    assert Game.objects.count() == 2
+
+
+def test_a_rematch_leaves_out_one_of_two_who_have_blocked_each_other(ana, rui, bia, as_user):
+    again = f"/games/{three_have_played(ana, rui, bia).pk}/rematch/"
+    as_user(bia).post("/players/Rui/block/")
+    rematch = Game.objects.get(pk=game_id(as_user(ana).post(again)))
+    assert (rematch.size, [invitation.user for invitation in rematch.invitations.all()]) == (2, [rui])

@@ -120,12 +120,13 @@ def test_a_guest_invited_by_name_is_mailed_the_rules_and_can_accept(ana, rui, cl
     assert game.status == "playing"
 
 
-def test_a_declined_invitation_is_closed_and_not_mailed(ana, rui, clock):
+def test_a_declined_invitation_is_closed_and_only_the_host_is_mailed(ana, rui, clock):
     game = opened(ana)
     post(ana, game, "invite", username="Rui")
     post(rui, game, "invitation", answer="decline")
     clock.run()
-    assert mailed() == []
+    assert mailed() == [("ana", "An invitation to your table was declined")]
+    assert words(look(ana, game), "#declined") == "Not coming: Rui"
     assert reason(post(rui, game, "invitation", answer="accept")) == "This invitation is no longer open."
     assert "already been invited" in reason(post(ana, game, "invite", username="Rui"))
     assert names(game) == ["Ana"]

@@ -1,11 +1,12 @@
 """Each rule option, and matches, as they are played at the table."""
 
 from hashlib import sha256
+from unittest import mock
 
 import pytest
 
 from tests.support.play import collect, hand_of, html_of, look, post, reason, send, words
-from tests.support.scenes import arranged, dealt, make, rules
+from tests.support.scenes import arranged, dealt, make, play_out, rules
 
 pytestmark = pytest.mark.usefixtures("clock")
 
@@ -134,3 +135,15 @@ def test_the_table_shows_its_rules_and_the_digest_of_a_seed_it_keeps_secret(ana,
     assert "Official rules, adjusted" in words(page, "#details summary")
     assert words(page, "#commitment code") == sha256(game.seed.encode()).hexdigest()
     assert game.seed not in str(page)
+
+
+def test_the_round_summary_outlasts_a_recap_that_had_to_be_cut(ana, rui, bia):
+    game = dealt(ana, rui, bia, rules=rules(target=2000))
+    while not game.state().rounds:
+        play_out(game, 1)
+    play_out(game, 3)
+    game.seats.filter(user=ana).update(last_move=0)  # as if a stand-in had played for her
+    with mock.patch("games.snapshot.RECAP_MOVES", 2):
+        page = look(ana, game)
+    assert words(page, "#untold") == f"{game.version - 2} earlier moves are not shown."
+    assert words(page, "#last-round").startswith("Round 1 went to")

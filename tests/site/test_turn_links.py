@@ -108,7 +108,7 @@ def test_its_owner_logged_in_gets_the_whole_table(game, rui, link):
 )
 def test_a_card_that_gives_me_another_turn_says_so_because_no_mail_will(game, rui, link, reader, hand, dealer):
     arranged(game, "blue-1", hand, dealer=dealer)
-    assert "gave you another turn" in play(reader, link, hand.split()[0]).text
+    assert "already have another turn" in play(reader, link, hand.split()[0]).text
     assert stored(game).on_turn == rui
 
 
@@ -117,3 +117,15 @@ def test_the_last_move_promises_no_further_turn(game, link, reader):
     page = play(reader, link, "red-7").text
     assert "The game is over." in page
     assert "your turn again" not in page
+
+
+def test_a_turn_handed_straight_back_by_an_order_is_told_at_once(game, ana, link, reader):
+    change(ana, draw_order="always")
+    arranged(game, "blue-1 blue-2", "red-7 red-8 blue-9")
+    assert "already have another turn" in play(reader, link, "red-7").text
+
+
+@pytest.mark.parametrize(("mode", "promised"), [("each", True), ("warnings", False)])
+def test_the_next_turn_mail_is_promised_only_to_those_who_get_it(rui, link, reader, mode, promised):
+    change(rui, mail_mode=mode)
+    assert ("We will write" in play(reader, link, "red-7").text) is promised

@@ -2,10 +2,16 @@
 
 import json
 import subprocess
+import sys
+import traceback
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from importlib import import_module
 from itertools import count
 from threading import Barrier
+
+from django.conf import settings
+from django.db import connections
 
 from .remote import Remote
 from .sites import ROOT, UNOSITE
@@ -13,12 +19,25 @@ from .sites import ROOT, UNOSITE
 _numbers = count(1)
 
 
-class Backstage:
-    """Any function of `stage.py` is a method here, and runs in one long-lived process with the site's settings."""
+def serve(module):
+    """Runs inside the site. Each line of input names one of the module's functions, with its arguments."""
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    for line in sys.stdin:
+        name, args, options = json.loads(line)
+        try:
+            answer = {"value": getattr(import_module(module), name)(*args, **options)}
+        except Exception:
+            answer = {"error": traceback.format_exc()}
+        connections.close_all()
+        print(json.dumps(answer), flush=True)
 
-    def __init__(self, site):
-        self.site, self.remotes = site, []
-        command = [*UNOSITE, "shell", "--no-imports", "-v0", "-c", "from tests.support import stage; stage.serve()"]
+
+class Inside:
+    """Any function of ``module`` is a method here, and runs in one long-lived process with the site's settings."""
+
+    def __init__(self, site, module):
+        code = f"from tests.support.backstage import serve; serve({module!r})"
+        command = [*UNOSITE, "shell", "--no-imports", "-v0", "-c", code]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         self.popen = subprocess.Popen(command, env=site.env, cwd=ROOT, **pipes)
 
@@ -30,6 +49,18 @@ class Backstage:
 
     def __getattr__(self, function):
         return partial(self.call, function)
+
+    def close(self):
+        self.popen.kill()
+        self.popen.communicate()
+
+
+class Backstage(Inside):
+    """The functions of `stage.py`, and people who are logged in at the site."""
+
+    def __init__(self, site):
+        super().__init__(site, "tests.support.stage")
+        self.site, self.remotes = site, []
 
     def browser(self, name, session, url=None):
         remote = Remote(url or self.site.url, name)
@@ -53,8 +84,7 @@ class Backstage:
     def close(self):
         for remote in self.remotes:
             remote.http.close()
-        self.popen.kill()
-        self.popen.communicate()
+        super().close()
 
 
 def at_once(*actions):

@@ -1,14 +1,10 @@
 """What `Backstage` runs inside a site of real processes: setting scenes, and looking behind them."""
 
 import io
-import json
-import sys
 import time
-import traceback
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
-from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, connections, transaction
 from django.db.models import F
@@ -25,18 +21,6 @@ from . import scenes
 from .processes import wait_for
 
 SEED = "5eed3"  # with two players, the first card drawn can be played
-
-
-def serve():
-    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-    for line in sys.stdin:
-        name, args, options = json.loads(line)
-        try:
-            answer = {"value": globals()[name](*args, **options)}
-        except Exception:
-            answer = {"error": traceback.format_exc()}
-        connections.close_all()
-        print(json.dumps(answer), flush=True)
 
 
 def _game(path):
