@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.dispatch import Signal
 from django.utils import timezone
 
+from . import rows
 from .models import User
 
 # An open, visible page beats every 15 seconds, and is written down at most every `_WRITE_EVERY`.
@@ -19,6 +20,6 @@ def touch(user: User) -> None:
         return
     was_online = user.seen_within(ONLINE)
     user.last_seen = timezone.now()
-    User.objects.filter(pk=user.pk).update(last_seen=user.last_seen)
+    rows.update(user, ["last_seen"])
     if not was_online:
         arrived.send(User, user=user)

@@ -1,4 +1,4 @@
-"""Reading and writing rows by fixed SQL, for the few queries that every request or every move makes.
+"""Reading and writing rows by fixed SQL, for the few queries that every request, heartbeat or move makes.
 
 The ORM spends longer composing such a query than the database spends answering it. Everything else uses the ORM.
 Columns and conversions come from the models, so a new field needs no change here. No signals are sent.

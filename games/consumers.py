@@ -29,9 +29,7 @@ from accounts import presence
 from accounts.models import User
 from accounts.reading import reading_as
 
-from . import snapshot as snapshots
 from .display import table
-from .models import Seat
 from .services import live, relay, selectors
 from .snapshot import Snapshot
 
@@ -149,7 +147,7 @@ class PageSocket(AsyncWebsocketConsumer):
     def count_waiting(self, seen: bool = False, but: str = "") -> int:
         if self.user and seen:
             presence.touch(self.user)
-        return selectors.waiting_for(self.user.pk).exclude(pk=but).count() if self.user else 0
+        return selectors.count_waiting(self.user.pk, but) if self.user else 0
 
 
 def _from_our_page(headers: dict[str, str]) -> bool:
@@ -209,11 +207,7 @@ class TableSocket(PageSocket):
     def read(self, unless: object = None, seen: bool = False) -> Snapshot | None:
         """The table, unless its stamp is still the one given."""
         self.elsewhere = self.count_waiting(seen, but=self.game_id)
-        if unless is not None:
-            rows = Seat.objects.filter(game_id=self.game_id).values_list("game__revision", "user__last_seen")
-            if rows and unless == snapshots.stamp(rows[0][0], [last_seen for _, last_seen in rows]):
-                return None
-        return Snapshot.load(self.game_id)
+        return Snapshot.load(self.game_id, unless)
 
     async def heartbeat(self, stamp: object, visible: bool) -> None:
         if snapshot := await _query(self.read, stamp, visible):

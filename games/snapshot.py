@@ -31,12 +31,6 @@ def moment(seconds: float) -> datetime | None:
     return datetime.fromtimestamp(seconds, UTC) if seconds else None
 
 
-def stamp(revision: int, last_seen: Sequence[datetime | None]) -> str:
-    """Differs whenever a page needs redrawing: the game changed, or somebody came or went."""
-    now = timezone.now()
-    return f"{revision}-" + "".join("1" if seen and now - seen < ONLINE else "0" for seen in last_seen)
-
-
 class Player(NamedTuple):
     seat_id: int
     number: int | None
@@ -70,6 +64,11 @@ class Player(NamedTuple):
     @property
     def away(self) -> datetime | None:
         return moment(self.away_until) if self.away_until > timezone.now().timestamp() else None
+
+
+def _stamp(revision: int, players: Sequence[Player]) -> str:
+    """Differs whenever a page needs redrawing: the game changed, or somebody came or went."""
+    return f"{revision}-" + "".join("1" if player.online else "0" for player in players)
 
 
 class Entry(NamedTuple):
@@ -124,10 +123,14 @@ class Snapshot(NamedTuple):
         )  # fmt: skip
 
     @classmethod
-    def load(cls, game_id: str) -> Self | None:
-        # One query, so that the game and its seats are of the same moment.
-        seats = list(Seat.objects.filter(game_id=game_id).select_related("game", "user"))
-        return cls.of(seats[0].game, seats) if seats else None
+    def load(cls, game_id: str, unless_stamp: object = None) -> Self | None:
+        # The game first: seats that are a moment newer do no harm, but ones from before the deal have no numbers.
+        if (game := rows.find(Game, game_id)) is None:
+            return None
+        seats = game.seats_with_people()
+        if unless_stamp == _stamp(game.revision, [Player.of(seat) for seat in seats]):
+            return None
+        return cls.of(game, seats)
 
     def dumps(self) -> str:
         return json.dumps(self)
@@ -143,7 +146,7 @@ class Snapshot(NamedTuple):
 
     @property
     def stamp(self) -> str:
-        return stamp(self.revision, [moment(player.last_seen) for player in self.players])
+        return _stamp(self.revision, self.players)
 
     @property
     def turn_number(self) -> int:

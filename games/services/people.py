@@ -15,11 +15,10 @@ def game_ids(user: User, *statuses: Status) -> list[str]:
 
 
 def arrived(user: User) -> None:
-    ready = Game.objects.filter(status=Status.WAITING, ready_at__isnull=False)
-    # Read first, so that an ordinary arrival writes nothing.
-    for game_id in list(ready.filter(seats__user=user).values_list("pk", flat=True)):
-        ready.filter(pk=game_id).update(due_at=timezone.now())
-    live.look_again(selectors.companions(user))
+    company = selectors.company(user)
+    for game_id in {game_id for game_id, ready, _ in company if ready}:
+        Game.objects.filter(pk=game_id, status=Status.WAITING).update(due_at=timezone.now())
+    live.look_again({other for _, _, other in company} - {user.pk})
 
 
 def away_changed(user: User) -> None:

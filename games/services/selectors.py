@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Count, Exists, F, OuterRef, Prefetch, Q, QuerySet, Sum
 
+from accounts import rows
 from accounts.models import User
 from games.models import SLOW_CLOCK, Game, Message, Rating, Seat, Status
 
@@ -18,6 +19,11 @@ def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
 def waiting_for(user_id: int) -> QuerySet[Game]:
     """Games where it is this person's turn, the most urgent first."""
     return Game.objects.filter(on_turn_id=user_id).order_by("deadline", "pk")
+
+
+def count_waiting(user_id: int, but: str = "") -> int:
+    """Every page and every heartbeat asks this."""
+    return int(rows.fetch("SELECT count(*) FROM games_game WHERE on_turn_id = %s AND id <> %s", user_id, but)[0][0])
 
 
 def games_of(user: User) -> QuerySet[Game]:
@@ -58,11 +64,16 @@ def recent_opponents(user: User, most: int = 8) -> list[str]:
     return list(dict.fromkeys(names))[:most]
 
 
-def companions(user: User) -> set[int]:
-    """Everyone who shares an unfinished game with this person."""
-    games = user.seats.filter(game__status__in=ACTIVE).values("game_id")
-    seats = Seat.objects.filter(game__in=games).exclude(user=user).order_by()
-    return {user_id for user_id in seats.values_list("user_id", flat=True) if user_id}
+def company(user: User) -> list[tuple[str, bool, int]]:
+    """For each person at this person's unfinished games: the game, whether it is ready to deal, and who."""
+    # Fixed SQL, because after a restart everybody arrives at once.
+    return rows.fetch(
+        "SELECT game.id, game.ready_at IS NOT NULL, other.user_id FROM games_seat mine "
+        "JOIN games_game game ON game.id = mine.game_id JOIN games_seat other ON other.game_id = game.id "
+        "WHERE mine.user_id = %s AND game.status IN (%s, %s) AND other.user_id IS NOT NULL",
+        user.pk,
+        *(status.value for status in ACTIVE),
+    )
 
 
 def leaders() -> QuerySet[Rating]:

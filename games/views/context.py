@@ -16,7 +16,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
 
     @cache
     def waiting() -> int:
-        return selectors.waiting_for(user.pk).count() if user and user.is_authenticated else 0
+        return selectors.count_waiting(user.pk) if user and user.is_authenticated else 0
 
     return {
         "waiting": waiting,

@@ -36,7 +36,7 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
             return redirect("invitation", game_id)
         return not_yours(request)
     me = snapshot.player(user)
-    elsewhere = selectors.waiting_for(user.pk).exclude(pk=game_id).count() if user else 0
+    elsewhere = selectors.count_waiting(user.pk, but=game_id) if user else 0
     context = {
         "game_id": game_id,
         "title": story.opponents(snapshot.players, user),
