@@ -21,7 +21,7 @@ lint: .venv/.dev
 	$(BIN)/unosite makemigrations --check --dry-run
 
 faults: .venv/.dev
-	$(BIN)/pytest tests/faults
+	$(BIN)/pytest -n 3 tests/faults
 
 bench: .venv/.dev
 	$(BIN)/python -m bench $(ONLY)

@@ -1,10 +1,12 @@
 """Finding, starting and stopping the programs that tests run against."""
 
+import fcntl
 import os
 import shutil
 import signal
 import socket
 import subprocess
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -36,9 +38,28 @@ def need(*programs):
         pytest.skip(f"not installed: {', '.join(missing)}")
 
 
+_reserved = []
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """A port that stays this process's, also before a server binds it and while a test keeps that server down.
+
+    The system would hand a port of its own choosing to the next asker, so these come from below its range, and a lock
+    on a file keeps parallel test runs apart.
+    """
+    folder = Path(tempfile.gettempdir(), f"unosite-ports-{os.geteuid()}")
+    folder.mkdir(exist_ok=True)
+    for port in range(21000, 32000):
+        claim = (folder / str(port)).open("w")
+        try:
+            fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            socket.create_server(("127.0.0.1", port)).close()
+        except OSError:
+            claim.close()
+        else:
+            _reserved.append(claim)
+            return port
+    raise AssertionError("no free port")
 
 
 def listening(port):
