@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from tests.support.backstage import Backstage, at_once
+from tests.support.backstage import at_once, served
 from tests.support.processes import wait_for
 from tests.support.remote import soup
 from tests.support.sites import Site
@@ -14,13 +14,8 @@ from tests.support.sites import Site
 def _stage(request, tmp_path_factory):
     env = {"DATABASE_URL": request.getfixturevalue("postgres").new_database()} if request.param != "sqlite" else {}
     site = Site(tmp_path_factory.mktemp("races"), UNO_THREADS="12", **env)
-    stage = Backstage(site)
-    try:
-        site.serve()
+    with served(site) as stage:
         yield stage
-    finally:
-        stage.close()
-        site.stop()
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from tests.support.backstage import Backstage
+from tests.support.backstage import served
 from tests.support.remote import Remote, heartbeat, next_move, pushed, pushed_version, soup
 from tests.support.sites import Site
 
@@ -18,13 +18,8 @@ NOT_ALLOWED, POLICY_VIOLATION, TOO_BIG = 4003, 4008, 1009
 @pytest.fixture(scope="module")
 def _stage(tmp_path_factory):
     site = Site(tmp_path_factory.mktemp("sockets"))
-    stage = Backstage(site)
-    try:
-        site.serve()
+    with served(site) as stage:
         yield stage
-    finally:
-        stage.close()
-        site.stop()
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import traceback
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from itertools import count
@@ -85,6 +86,18 @@ class Backstage(Inside):
         for remote in self.remotes:
             remote.http.close()
         super().close()
+
+
+@contextmanager
+def served(site):
+    """The site's `Backstage`, for as long as its server runs."""
+    stage = Backstage(site)
+    try:
+        site.serve()
+        yield stage
+    finally:
+        stage.close()
+        site.stop()
 
 
 def at_once(*actions):
