@@ -10,10 +10,10 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import get_language, gettext as _
 
-from . import letters
+from . import addresses, letters, typed
 from .models import User
 from .names import name_key, validate_name
-from .reading import is_our_path, reading_as, site_link
+from .reading import is_our_path, reading_as, site_link, way_back
 
 INVITED_UNTIL = "invited_until"
 _QUIET = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
@@ -29,9 +29,9 @@ class Adapter(DefaultAccountAdapter):
         return settings.UNO_SIGNUP == "open" or request.session.get(INVITED_UNTIL, 0) > timezone.now().timestamp()
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
-        username = User.normalize_username(username)
+        username = typed.name(username)
         validate_name(username)
-        if not shallow and User.named(username):
+        if not shallow and User.objects.filter(name_key=name_key(username)).exists():
             raise ValidationError(_("Somebody already has this name, or one that differs only in case or accents."))
         return username
 
@@ -47,24 +47,23 @@ class Adapter(DefaultAccountAdapter):
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         # Every spelling of a name or an address shares one count of failures, whichever Host it came through.
-        return name_key(credentials.get("email") or credentials.get("username") or "")
+        return name_key(credentials.get("email") or credentials.get("username") or "").rstrip(".")
 
-    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
-        return site_link("account_confirm_email", emailconfirmation.key)
+    def save_user(self, request: HttpRequest, user: Any, form: Any, commit: bool = True) -> Any:
+        super().save_user(request, user, form, commit=False)  # hashes the password, which is too slow for a lock
+        with addresses.claiming(user.email):
+            user.save()
+        return user
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         return site_link("account_reset_password_from_key", *key.split("-", 1))
 
     def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
-        address = emailconfirmation.email_address
-        with reading_as(address.user, get_language()):
-            letters.confirm_address(
-                address.user, address.email, self.get_email_confirmation_url(request, emailconfirmation)
-            )
+        addresses.send_link(emailconfirmation.email_address.user, emailconfirmation.email_address.email)
 
     def send_password_reset_mail(self, user: Any, email: str, context: dict[str, Any]) -> None:
         with reading_as(user, get_language()):
-            letters.reset_password(user, email, context["password_reset_url"])
+            letters.reset_password(user, email, context["password_reset_url"] + way_back(context["request"]))
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: Any = None, *args: Any, **kwargs: Any

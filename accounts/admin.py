@@ -1,20 +1,43 @@
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.forms import UserChangeForm
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext, gettext_lazy as _
 
+from . import addresses
+from .forms import AddressField
 from .models import Letter, User
 
 
-def suspend(users: QuerySet[User]) -> None:
-    # One by one, because saving is what closes a person's sockets and open tables.
-    for user in users.filter(is_active=True, is_superuser=False):
-        user.is_active = False
-        user.save(update_fields=["is_active"])
+def suspend(request: HttpRequest, users: QuerySet[User]) -> None:
+    for user in users:
+        if user.is_superuser:
+            messages.warning(request, gettext("%(name)s is a superuser, and was not suspended.") % {"name": user})
+        elif not user.is_active:
+            messages.info(request, gettext("%(name)s was already suspended.") % {"name": user})
+        else:
+            _set_active(user, False)
+            messages.success(request, gettext("%(name)s is suspended.") % {"name": user})
+
+
+def _set_active(user: User, active: bool) -> None:
+    # One by one, because saving is what closes a person's sockets and tells their tables.
+    user.is_active = active
+    user.save(update_fields=["is_active"])
+
+
+class UserForm(UserChangeForm):  # type: ignore[type-arg]
+    email = AddressField(required=False)
+
+    def clean_email(self) -> str:
+        address: str = self.cleaned_data["email"]
+        if address != self.instance.email:
+            addresses.need_free(address)
+        return address
 
 
 class DiscreetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -50,7 +73,8 @@ class OutgoingAdmin(ReadOnlyAdmin):
 
     @admin.action(description=_("Try again now"))
     def retry(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
-        queryset.exclude(error="").update(due_at=timezone.now())
+        count = queryset.exclude(error="").update(due_at=timezone.now())
+        messages.success(request, gettext("Failed mail that is being tried again: %(count)d.") % {"count": count})
 
 
 @admin.register(Letter)
@@ -61,6 +85,7 @@ class LetterAdmin(OutgoingAdmin):
 
 @admin.register(User)
 class UserAdmin(DiscreetAdmin, auth_admin.UserAdmin):  # type: ignore[type-arg]
+    form = UserForm
     list_display = ("username", "email", "is_active", "is_staff", "last_seen", "date_joined")
     list_filter = ["is_active", "is_staff"]
     search_fields = ["username", "name_key", "email"]
@@ -77,10 +102,20 @@ class UserAdmin(DiscreetAdmin, auth_admin.UserAdmin):  # type: ignore[type-arg]
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False  # other people's games refer to the row
 
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if "email" in form.changed_data:
+            addresses.put_in_use(obj, obj.email)
+            if obj.email and not obj.address_confirmed():
+                addresses.send_link(obj, obj.email)
+                messages.info(request, gettext("We sent a confirmation link to %(email)s.") % {"email": obj.email})
+
     @admin.action(description=_("Suspend these accounts"), permissions=["change"])
     def suspend_accounts(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
-        suspend(queryset)
+        suspend(request, queryset)
 
     @admin.action(description=_("Lift the suspension"), permissions=["change"])
     def restore_accounts(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
-        queryset.update(is_active=True)
+        for user in queryset:
+            _set_active(user, True)
+            messages.success(request, gettext("%(name)s can log in again.") % {"name": user})

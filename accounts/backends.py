@@ -3,12 +3,16 @@ from typing import Any
 from allauth.account.auth_backends import AuthenticationBackend
 from django.contrib.auth.base_user import AbstractBaseUser
 
-from . import rows
+from . import addresses, rows
 from .models import User
 
 
 class NameOrAddressBackend(AuthenticationBackend):
     """Finds a name in any case and with or without accents, which the database's own comparison cannot."""
+
+    def _authenticate_by_email(self, email: str, password: str) -> AbstractBaseUser | None:
+        # allauth would also take an address that only waits to be confirmed.
+        return next((user for user in addresses.owners(email) if self._check_password(user, password)), None)
 
     def _authenticate_by_username(self, username: str, password: str) -> AbstractBaseUser | None:
         return self._check_password(User.named(username), password)

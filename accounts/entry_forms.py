@@ -3,16 +3,13 @@
 from typing import Any
 
 from allauth.account import forms as allauth_forms
-from allauth.core.exceptions import ImmediateHttpResponse
 from django import forms
-from django.contrib import messages
-from django.db import IntegrityError, transaction
 from django.http import HttpRequest
-from django.shortcuts import redirect
 from django.utils.translation import get_language, gettext as _
 
+from . import addresses, typed
 from .adapter import INVITED_UNTIL
-from .names import MAX_LENGTH
+from .forms import AddressField
 from .reading import time_zones
 
 
@@ -26,6 +23,18 @@ class LoginForm(allauth_forms.LoginForm):
         self.fields["login"].label = _("Username or address")
         self.fields["login"].widget.attrs["autocapitalize"] = "none"
         self.fields["password"].help_text = ""  # the page has its own link for a forgotten one
+
+    def clean_login(self) -> str:
+        return typed.name_or_address(self.cleaned_data["login"])
+
+
+class ResetPasswordForm(allauth_forms.ResetPasswordForm):
+    email = AddressField()
+
+    def clean_email(self) -> str:
+        address: str = self.cleaned_data["email"]
+        self.users = [user for user in addresses.owners(address) if user.is_active]
+        return address
 
 
 class ChangePasswordForm(allauth_forms.ChangePasswordForm):
@@ -41,20 +50,16 @@ class SignupForm(allauth_forms.SignupForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["username"].widget.attrs |= {"maxlength": MAX_LENGTH, "autocapitalize": "none"}
+        self.fields["username"].widget.attrs["autocapitalize"] = "none"
         self.fields["username"].help_text = _("Other players will see it.")
-        self.fields["email"].help_text = _("For turn reminders. Nobody else sees it.")
+        self.fields["email"] = AddressField(help_text=_("For turn reminders. Nobody else sees it."))
         self.fields["password1"].help_text = _password_help()
         self.order_fields(["username", "email"])
 
-    def save(self, request: HttpRequest) -> Any:
-        try:
-            with transaction.atomic():
-                return super().save(request)
-        except IntegrityError:
-            # A double click, or two people asking for one name at the same moment.
-            messages.error(request, _("That name was taken a moment ago. If that was you, log in."))
-            raise ImmediateHttpResponse(redirect(request.get_full_path())) from None
+    def validate_unique_email(self, value: str) -> str:
+        # allauth would also refuse an address that another account has only asked for, perhaps by mistake.
+        addresses.need_free(value)
+        return value
 
     def custom_signup(self, request: HttpRequest, user: Any) -> None:
         request.session.pop(INVITED_UNTIL, None)

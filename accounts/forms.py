@@ -5,8 +5,9 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.forms.renderers import TemplatesSetting
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import get_language, gettext, gettext_lazy as _
 
+from . import addresses, typed
 from .models import User
 from .reading import time_zones
 
@@ -14,6 +15,40 @@ from .reading import time_zones
 class Renderer(TemplatesSetting):
     form_template_name = "forms/form.html"
     field_template_name = "forms/field.html"
+
+
+class AddressField(forms.EmailField):
+    def __init__(self, **options: Any) -> None:
+        # A browser would refuse a pasted `Ana <ana@example.org>` in a field of the type `email`.
+        keyboard = {"inputmode": "email", "autocomplete": "email", "autocapitalize": "none", "spellcheck": "false"}
+        super().__init__(label=_("Email"), max_length=254, widget=forms.TextInput(keyboard), **options)
+
+    def to_python(self, value: Any) -> str:
+        return typed.address(value or "")
+
+
+class AddressForm(forms.Form):
+    email = AddressField()
+    password = forms.CharField(
+        label=_("Your password"), strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+
+    def __init__(self, user: User, data: Any, ask_password: bool) -> None:
+        super().__init__(data)
+        self.user = user
+        if not ask_password:
+            del self.fields["password"]
+
+    def clean_email(self) -> str:
+        address: str = self.cleaned_data["email"]
+        if address == self.user.email:
+            raise forms.ValidationError(gettext("That is already your address."))
+        addresses.need_free(address)
+        return address
+
+    def clean_password(self) -> None:
+        if not self.user.check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError(gettext("That is not your password."))
 
 
 class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -33,6 +68,10 @@ class DisplayForm(PreferencesForm):
     class Meta:
         model = User
         fields = ("language", "time_zone", "theme", "confirm_moves")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["language"] = get_language()  # also for somebody who has never chosen one
 
 
 class MailForm(PreferencesForm):

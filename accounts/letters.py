@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from . import mail
 from .models import Letter, User
+from .reading import site_link
 
 
 def write(user: User, address: str, subject: str, body: str, button: str, link: str) -> None:
@@ -17,6 +18,12 @@ def write(user: User, address: str, subject: str, body: str, button: str, link: 
 def confirm_address(user: User, address: str, link: str) -> None:
     body = _("Confirm this address and we can tell you when it is your turn. If you did not ask, ignore this mail.")
     write(user, address, _("Confirm your address"), body, _("Confirm my address"), link)
+
+
+def address_changing(user: User, new_address: str) -> None:
+    body = _("Your account asked to use %(address)s instead of this address. If that was not you, reset your password.")
+    body, link = body % {"address": new_address}, site_link("account_reset_password")
+    write(user, user.email, _("Your address is changing"), body, _("Reset your password"), link)
 
 
 def reset_password(user: User, address: str, link: str) -> None:

@@ -13,6 +13,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from . import typed
 from .names import name_key, validate_name
 from .sleep import Sleep
 
@@ -83,7 +84,9 @@ class User(AbstractUser):
 
     @classmethod
     def named(cls, name: str) -> Self | None:
-        return cls.objects.filter(name_key=name_key(name), deleted=False).first()
+        key = name_key(typed.name(name))
+        # A dot at the end may belong to the name, or to the sentence it was copied from.
+        return cls.objects.filter(name_key__in=[key, key.rstrip(".")], deleted=False).order_by("-name_key").first()
 
     def get_short_name(self) -> str:
         return self.username
@@ -126,6 +129,8 @@ class User(AbstractUser):
 class Block(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="blocks")
     blocked = models.ForeignKey(User, models.CASCADE, related_name="+")
+    # Chat up to this message stays in sight, so that it can still be reported.
+    last_message = models.PositiveBigIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "blocked"], name="block_once")]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from urllib.parse import urlencode
 from zoneinfo import available_timezones
 
 from django.conf import settings
@@ -35,6 +36,19 @@ def site_link(route: str, *args: object) -> str:
 def is_our_path(target: str) -> bool:
     """Whether a `next` that came with a request is safe to redirect to."""
     return target.startswith("/") and target.isprintable() and url_has_allowed_host_and_scheme(target, None)
+
+
+def next_page(request: HttpRequest) -> str:
+    """Where a form was told to lead afterwards, if that is on this site."""
+    target = request.POST.get("next") or request.GET.get("next", "")
+    return target if is_our_path(target) else ""
+
+
+def way_back(request: HttpRequest) -> str:
+    """The query string with which logging in, signing up or a reset leads back to where this visitor was going."""
+    on_the_way_in = request.path.startswith("/accounts/") and "/confirm-email/" not in request.path
+    target = next_page(request) if on_the_way_in else request.get_full_path()
+    return "" if target in ("", "/") else f"?{urlencode({'next': target}, safe='/')}"
 
 
 def viewer(request: HttpRequest) -> User | None:

@@ -1,10 +1,18 @@
-"""Django's database sessions, read without the ORM, because every request reads one."""
+"""Sessions. They are Django's, in the database, but read without the ORM, because every request reads one."""
 
+from typing import Any
+
+from django.contrib import auth
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
+from django.http import HttpRequest
 from django.utils import timezone
 
 from . import rows
+from .models import User
+
+_LOGGED_IN_AT = "logged_in_at"
+_FRESH_SECONDS = 5 * 60
 
 
 class SessionStore(db.SessionStore):
@@ -16,3 +24,21 @@ class SessionStore(db.SessionStore):
             return session
         self._session_key = None
         return None
+
+
+def user_of(session_key: str | None) -> User | None:
+    """Who is logged in with this cookie, for a caller that has no request."""
+    request = HttpRequest()
+    request.session = SessionStore(session_key)
+    # Django ends a session whose password hash is old. One that is just being renewed must be left alone.
+    request.session.flush = lambda: None  # type: ignore[method-assign]
+    user = auth.get_user(request)
+    return user if isinstance(user, User) else None
+
+
+def note_login(request: HttpRequest, **_: Any) -> None:
+    request.session[_LOGGED_IN_AT] = timezone.now().timestamp()
+
+
+def just_logged_in(request: HttpRequest) -> bool:
+    return bool(timezone.now().timestamp() - request.session.get(_LOGGED_IN_AT, 0) < _FRESH_SECONDS)

@@ -1,11 +1,11 @@
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext, gettext_lazy as _
 
 from accounts.admin import OutgoingAdmin, ReadOnlyAdmin, suspend
 from accounts.models import User
@@ -68,9 +68,10 @@ class ReportAdmin(ReadOnlyAdmin):
 
     @admin.action(description=_("Suspend the authors"), permissions=["suspend"])
     def suspend_authors(self, request: HttpRequest, queryset: QuerySet[Report]) -> None:
-        suspend(User.objects.filter(pk__in=queryset.values("message__user")))
-        queryset.update(handled=True)
+        suspend(request, User.objects.filter(pk__in=queryset.values("message__user")))
+        self.mark_handled(request, queryset.filter(message__user__is_active=False))
 
     @admin.action(description=_("Mark as handled"), permissions=["suspend"])
     def mark_handled(self, request: HttpRequest, queryset: QuerySet[Report]) -> None:
-        queryset.update(handled=True)
+        count = queryset.update(handled=True)
+        messages.success(request, gettext("Reports marked as handled: %(count)d.") % {"count": count})

@@ -10,7 +10,6 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from importlib import import_module
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -20,12 +19,11 @@ from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.utils import await_many_dispatch
 from django.conf import settings
-from django.contrib import auth
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest
 from django.utils import translation
 
-from accounts import presence
+from accounts import presence, sessions
 from accounts.models import User
 from accounts.reading import reading_as
 
@@ -117,12 +115,7 @@ class PageSocket(AsyncWebsocketConsumer):
 
     def session_user(self) -> User | None:
         self.session_checked = time.monotonic()
-        request = HttpRequest()
-        request.session = import_module(settings.SESSION_ENGINE).SessionStore(self.session_key)
-        # Django ends a session whose password hash is old. One that is just being renewed must be left alone.
-        request.session.flush = lambda: None
-        user = auth.get_user(request)
-        return user if isinstance(user, User) else None
+        return sessions.user_of(self.session_key)
 
     async def check_session(self, message: dict[str, Any]) -> None:
         user = None if message.get("ending") == self.session_key else await _query(self.session_user)

@@ -27,9 +27,11 @@ def logged_out(request: HttpRequest, user: User | None, **_: Any) -> None:
 
 
 @receiver(post_save, sender=User)
-def account_saved(instance: User, created: bool, raw: bool, **_: Any) -> None:
+def account_saved(instance: User, created: bool, raw: bool, update_fields: Any, **_: Any) -> None:
     if created or raw:
         return
     live.check_sessions(instance.pk)  # it may have been suspended, deleted or given a new password
     if not instance.is_active:
         transaction.on_commit(lambda: people.leave_waiting_tables(instance))
+    if update_fields is None or "is_active" in update_fields:
+        transaction.on_commit(lambda: people.show_at_tables(instance))

@@ -43,14 +43,16 @@ class Player(NamedTuple):
     last_move: int
     rating: int | None
     rating_change: int | None
+    gone: bool  # suspended or deleted
 
     @classmethod
     def of(cls, seat: Seat) -> Self:
         user = seat.user if seat.user and not seat.user.deleted else None
-        seen, away = (user.last_seen, user.away_until) if user else (None, None)
+        seen, away = (user.last_seen, user.away_until) if user and user.is_active else (None, None)
         return cls(
             seat.pk, seat.number, seat.user_id, user.username if user else "", seat.bot, _seconds(seen),
             _seconds(away), seat.misses, seat.last_move, seat.rating, seat.rating_change,
+            gone=bool(seat.user and not seat.user.is_active),
         )  # fmt: skip
 
     @property
@@ -107,7 +109,8 @@ class Snapshot(NamedTuple):
         invited: list[tuple[str, bool]] = []
         recent: list[Entry] = []
         if game.status == Status.WAITING:
-            invited = list(game.invitations.order_by("pk").values_list("user__username", "open"))
+            guests = game.invitations.filter(user__deleted=False)
+            invited = list(guests.order_by("pk").values_list("user__username", "open"))
         elif game.position:
             # Always a spectator's whole share, or its length would tell standing orders from moves by hand.
             oldest = min(game.version - SPECTATOR_MOVES, *(seat.last_move for seat in seats if seat.user_id))
@@ -115,10 +118,11 @@ class Snapshot(NamedTuple):
             recent = [Entry(0, "", game.opening)] * (oldest == 0)
             log = rows.fetch(_LOG, game.pk, oldest, game.version)
             recent += [Entry(number, by, json.loads(events)) for number, by, events in log]
+        rematch_id = game.rematch.pk if game.rematch and game.rematch.status != Status.CANCELLED else None
         return cls(
             game.pk, game.status, game.revision, game.version, game.host_id, game.size, game.turn_seconds,
             game.public, game.rated, game.token, game.ready_at is not None, game.options, game.seed_sha256,
-            game.position, _seconds(game.deadline), game.extensions, game.last_message, game.rematch_id, invited,
+            game.position, _seconds(game.deadline), game.extensions, game.last_message, rematch_id, invited,
             [Player.of(seat) for seat in seats], recent,
         )  # fmt: skip
 

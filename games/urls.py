@@ -4,7 +4,7 @@ from django.urls import include, path, re_path, register_converter
 from django.urls.converters import StringConverter
 
 from . import consumers
-from .views import lists, pages, players, preferences, replays, seating, table, turn_link
+from .views import invitations, lists, pages, players, preferences, replays, seating, table, turn_link
 
 for _name, _regex in {
     "id": "[a-z0-9]{12}",
@@ -21,7 +21,7 @@ _game = [
     path("chat/", table.say, name="say"),
     path("chat/<int:message_id>/report/", table.report, name="report"),
     path("rematch/", table.rematch, name="rematch"),
-    path("invitation/", seating.invitation, name="invitation"),
+    path("invitation/", invitations.invitation, name="invitation"),
     path("sit/", seating.sit, name="sit"),
     path("invite/", seating.invite, name="invite"),
     path("bot/", seating.add_bot, name="add_bot"),
@@ -44,7 +44,7 @@ urlpatterns = [
     path("games/", lists.my_games, name="my_games"),
     path("games/new/", seating.new_game, name="new_game"),
     path("games/next/", table.next_game, name="next_game"),
-    path("join/<slug:token>/", seating.join, name="join"),
+    path("join/<slug:token>/", invitations.join, name="join"),
     path("turn/<turn:token>/", turn_link.turn_link, name="turn_link"),
     path("lobby/", lists.lobby, name="lobby"),
     path("lobby/play/", lists.play_now, name="play_now"),
@@ -56,7 +56,7 @@ urlpatterns = [
     path("records/<id:upload_id>/<int:step>/", replays.uploaded, name="uploaded"),
     path("settings/", preferences.settings, name="settings"),
     path("settings/back/", preferences.come_back, name="come_back"),
-    path("settings/export/", preferences.export, name="export"),
+    path("settings/export/", preferences.my_data, name="export"),
     path("settings/delete/", preferences.delete_account, name="delete_account"),
 ]
 

@@ -10,6 +10,7 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.once import once_field
 from accounts.reading import site_link
 from games.engine import Event, Rules, View
 from games.models import BOT_NAMES, MAX_EXTENSIONS, MAX_MISSES, By, Status
@@ -80,6 +81,7 @@ def _waiting_room(snapshot: Snapshot, me: Player | None) -> dict[str, Any]:
         "declined": [name for name, still in snapshot.invited if me and not still and name not in seated],
         "awaited": [player.name for player in snapshot.players if player.user_id and not player.online],
         "bots": BOT_NAMES.items(),
+        "once": once_field,
     }
     if me and free and snapshot.status == Status.WAITING:
         link = site_link("join", snapshot.token)
@@ -117,6 +119,7 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
         "deadline": moment(snapshot.deadline),
         "can_give_time": playing and not my_turn and _can_be_extended(snapshot, on_turn),
         "result": "" if on_turn else story.result(view, names),
+        "can_rematch": me is not None and any(player is not me and not player.gone for player in snapshot.players),
         "rated_players": [player for player in snapshot.players if player.rating is not None],
         "recap": recap,
         "latest": [line for line in recap if line.move == snapshot.version],
@@ -128,8 +131,10 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
 
 
 def _can_be_extended(snapshot: Snapshot, on_turn: Player | None) -> bool:
+    if on_turn is None or on_turn.gone:
+        return False
     # Not a bot's turn, which has no deadline, nor a stand-in's.
-    return on_turn is not None and on_turn.away_until < snapshot.deadline and snapshot.extensions < MAX_EXTENSIONS
+    return on_turn.away_until < snapshot.deadline and snapshot.extensions < MAX_EXTENSIONS
 
 
 def _recap(snapshot: Snapshot, me: Player | None, names: list[str]) -> list[story.Line]:

@@ -7,7 +7,8 @@ from .moves import PLAYER_ACTIONS, IllegalMove, Move, Refusal
 from .play import apply, deal
 from .record import FORMAT, Record, Step, read_record, steps
 from .record_error import RecordError
-from .record_json import MAX_MOVES, MAX_NESTING, MAX_RECORD_BYTES
+from .record_json import MAX_MOVES, MAX_RECORD_BYTES
+from .record_scan import MAX_NESTING
 from .rules import CHOICES, HOUSE, MAX_PLAYERS, MIN_PLAYERS, OFFICIAL, PRESETS, Rules
 from .state import Round, State
 from .view import View, view

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
 from . import record_fields as field
@@ -14,6 +14,7 @@ from .play import apply, deal
 from .record_error import RecordError
 from .record_fields import MISSING
 from .record_json import MAX_MOVES, load, printable
+from .record_scan import ListOf, Shape
 from .rules import CHOICES, MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules
 from .state import State
 
@@ -23,6 +24,23 @@ MAX_SEED_LENGTH = 512
 DIGEST = re.compile("[0-9a-fA-F]{64}")
 
 _ACTIONS = (*PLAYER_ACTIONS, *SITE_ACTIONS)
+
+_CARDS, _EACH_SEAT = ListOf(None, len(DECK)), ListOf(None, MAX_PLAYERS)
+_RULES: dict[str, Shape] = dict.fromkeys(("preset", *CHOICES, "target"))
+_START: dict[str, Shape] = {
+    "hands": ListOf(_CARDS, MAX_PLAYERS),
+    "draw": _CARDS,
+    "discard": _CARDS,
+    **dict.fromkeys(("color", "turn", "direction")),
+    "scores": _EACH_SEAT,
+}
+_RECORD: dict[str, Shape] = {
+    **dict.fromkeys(("format", "seed", "seed_sha256")),
+    "rules": _RULES,
+    "players": _EACH_SEAT,
+    "start": _START,
+    "moves": ListOf(dict.fromkeys(Move._fields), MAX_MOVES),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +55,13 @@ class Record:
     start: State | None = None  # a position that stands in for the first deal
     malformed: RecordError | None = None  # held back, so that it hides no illegal move before it
 
+    def as_json(self) -> dict[str, Any]:
+        """The game, and nothing else that its file held."""
+        start = self.start and {name: getattr(self.start, name) for name in _START}
+        head = {"format": FORMAT, "rules": asdict(self.rules), "players": self.players, "seed": self.seed}
+        written = {move: move.as_json() for move in set(self.moves)}
+        return head | {"seed_sha256": self.seed_sha256, "start": start, "moves": [written[move] for move in self.moves]}
+
 
 class Step(NamedTuple):
     move: Move | None  # None for the deal or the starting position
@@ -50,7 +75,7 @@ def read_record(data: bytes) -> Record:
     >>> read_record(b'{"format": 1, "players": ["Ana", "Rui"], "seed": "00", "moves": []}').players
     ('Ana', 'Rui')
     """
-    top = load(data)
+    top = load(data, _RECORD)
     if not isinstance(top, dict):
         raise RecordError(gettext_noop("A game record is one JSON object, and this file holds something else."))
     field.check_keys(top)
@@ -79,7 +104,7 @@ def steps(record: Record) -> Iterator[Step]:
 
 
 def _rules(value: Any) -> Rules:
-    given = field.section(value, "rules", ("preset", *CHOICES, "target"))
+    given = field.section(value, "rules", _RULES)
     preset = PRESETS[field.choice(given.get("preset", "house"), "rules.preset", tuple(PRESETS))]
     options: dict[str, Any] = {
         name: field.choice(given[name], f"rules.{name}", choices) for name, choices in CHOICES.items() if name in given
@@ -117,7 +142,7 @@ def _cards(value: Any, name: str, least: int) -> Cards:
 
 
 def _start(value: Any, rules: Rules, seed: str, players: int) -> State:
-    start = field.section(value, "start", ("hands", "draw", "discard", "color", "turn", "direction", "scores"))
+    start = field.section(value, "start", _START)
     hands = field.items(start.get("hands", MISSING), "start.hands", players, players)
     scores = field.items(start.get("scores", [0] * players), "start.scores", players, players)
     discard = _cards(start.get("discard", MISSING), "start.discard", 1)
@@ -141,9 +166,11 @@ def _start(value: Any, rules: Rules, seed: str, players: int) -> State:
 
 def _moves(value: Any, players: int) -> tuple[tuple[Move, ...], RecordError | None]:
     moves: list[Move] = []
+    distinct: dict[Move, Move] = {}  # a long game repeats few moves, and one copy of each will do
     for entry in field.items(value, "moves", 0, MAX_MOVES):
         try:
-            moves.append(_move(entry, players))
+            move = _move(entry, players)
+            moves.append(distinct.setdefault(move, move))
         except RecordError as error:
             return tuple(moves), RecordError(error.template, error.params, len(moves))
     return tuple(moves), None

@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 from .cards import FACE, Card
 from .moves import gettext_noop
 from .record_error import RecordError
-from .record_json import MAX_DIGITS, Ambiguous, excerpt
+from .record_json import excerpt
+from .record_scan import MAX_DIGITS, Ambiguous
 
 _T = TypeVar("_T")
 

@@ -58,7 +58,13 @@ class SleepForm(PreferencesForm):
 
 
 class AwayForm(forms.Form):
-    last_day = forms.DateField(label=_("My last day away"), widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
+    last_day = forms.DateField(
+        label=_("My last day away"),
+        required=False,
+        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
+        # So that a page left open does not send somebody away again who has come back since.
+        show_hidden_initial=True,
+    )
     stand_in_after = forms.TypedChoiceField(
         label=_("The stand-in moves"),
         required=False,
@@ -73,15 +79,22 @@ class AwayForm(forms.Form):
         super().__init__(data, initial=initial)
         self.user = instance
 
-    def clean_last_day(self) -> date:
-        day: date = self.cleaned_data["last_day"]
-        if not 0 <= (day - timezone.localdate()).days <= MAX_AWAY_DAYS:
+    def clean_last_day(self) -> date | None:
+        day: date | None = self.cleaned_data["last_day"]
+        if not self._sets_the_day():
+            return day
+        if day is None and self.data.get("section") != "away":
+            return None
+        if day is None or not 0 <= (day - timezone.localdate()).days <= MAX_AWAY_DAYS:
             raise forms.ValidationError(gettext("Choose a day in the next %(days)d days.") % {"days": MAX_AWAY_DAYS})
         return day
 
+    def _sets_the_day(self) -> bool:
+        return self.data.get("section") == "away" or "last_day" in self.changed_data
+
     def save(self) -> None:
-        self.user.away_until = datetime.combine(
-            self.cleaned_data["last_day"] + timedelta(days=1), time(), self.user.zone
-        )
+        if self._sets_the_day():
+            day = self.cleaned_data["last_day"]
+            self.user.away_until = day and datetime.combine(day + timedelta(days=1), time(), self.user.zone)
         self.user.stand_in_after = self.cleaned_data["stand_in_after"]
         self.user.save(update_fields=["away_until", "stand_in_after"])

@@ -1,12 +1,12 @@
 """Opening a table, finding one, and talking at it."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext, gettext_lazy as _
 
+from accounts import typed
 from accounts.models import User
 from games import engine
 from games.display import rules, times
@@ -18,7 +18,8 @@ DAY = 24 * 3600
 MAX_TARGET = 2000
 _CLOCKS = (30, 60, 300, 900, 3600, 4 * 3600, 12 * 3600, DAY, 2 * DAY, 3 * DAY, 7 * DAY)
 _TARGETS = (0, 100, 200, 300, 500, 1000)
-_NOT_REMEMBERED = ("invite", "recent")
+# A tick for “public” left over from another day would give a guest's seat to a stranger.
+_NOT_REMEMBERED = ("invite", "recent", "public")
 
 
 def _word(value: str | int) -> str:
@@ -54,7 +55,8 @@ class NewGameForm(forms.Form):
     preset = forms.ChoiceField(required=False, choices=rules.PRESET_NAMES.items(), initial="house")
 
     def __init__(self, user: User, data: Any = None) -> None:
-        super().__init__(data, initial=user.last_table)
+        last_time = {name: value for name, value in user.last_table.items() if name not in _NOT_REMEMBERED}
+        super().__init__(data, initial=last_time)
         self.user = user
         self.fields["recent"].choices = [(name, name) for name in selectors.recent_opponents(user)]  # type: ignore[attr-defined]
         self._offer("seats", {size: str(size) for size in range(engine.MIN_PLAYERS, engine.MAX_PLAYERS + 1)})
@@ -85,7 +87,7 @@ class NewGameForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
-        names = [*data.get("recent", []), *re.findall(r"[^\s,;]+", data.get("invite", ""))]
+        names = [*data.get("recent", []), *typed.names(data.get("invite", ""))]
         try:
             data["guests"] = tuple(dict.fromkeys(lobby.find_player(name) for name in names))
         except Refused as refusal:
@@ -128,7 +130,12 @@ class LobbyFilter(forms.Form):
 
 
 class InviteForm(forms.Form):
-    username = forms.CharField(max_length=150, error_messages={"required": _("Type a username to invite.")})
+    username = forms.CharField(max_length=300, required=False)
+
+    def clean_username(self) -> list[str]:
+        if names := typed.names(self.cleaned_data["username"]):
+            return list(dict.fromkeys(names))
+        raise forms.ValidationError(gettext("Type a username to invite."))
 
 
 class BotForm(forms.Form):

@@ -11,10 +11,11 @@ from .game import (
     Status,
     bot_name,
 )
-from .social import Invitation, Message, Rating, Report
+from .social import FormerSeat, Invitation, Message, Rating, Report
 from .upkeep import Notice, Pulse, Upload
 
 __all__ = [
-    "BOT_NAMES", "MAX_EXTENSIONS", "MAX_MISSES", "SLEEPY_CLOCK", "SLOW_CLOCK", "By", "Game", "Invitation", "LoggedMove",
-    "Message", "Notice", "Pulse", "Rating", "Report", "Seat", "Status", "Upload", "bot_name",
+    "BOT_NAMES", "MAX_EXTENSIONS", "MAX_MISSES", "SLEEPY_CLOCK", "SLOW_CLOCK", "By", "FormerSeat", "Game",
+    "Invitation", "LoggedMove", "Message", "Notice", "Pulse", "Rating", "Report", "Seat", "Status",
+    "Upload", "bot_name",
 ]  # fmt: skip

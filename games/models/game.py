@@ -98,6 +98,7 @@ class Game(models.Model):
         indexes = [
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="game_due"),
             models.Index(fields=["public", "status", "-created_at"], name="game_lobby"),
+            models.Index(fields=["rated_at"], condition=Q(rated_at__isnull=False), name="game_rated"),
         ]
 
     def __str__(self) -> str:

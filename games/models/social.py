@@ -16,10 +16,32 @@ class Invitation(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="invitations")
     sender = models.ForeignKey(User, models.CASCADE, related_name="invitations_sent")
     open = models.BooleanField(default=True)
+    declined = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "user"], name="invited_once")]
+
+    def __str__(self) -> str:
+        return f"{self.user} / {self.game_id}"
+
+    @property
+    def inviter(self) -> User:
+        """The invitation outlasts its sender's account, and is then the host's."""
+        return self.sender if self.sender.is_active else self.game.host
+
+
+class FormerSeat(models.Model):
+    """Somebody who left a waiting table, or whom its host took off it."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="former_seats")
+    user = models.ForeignKey(User, models.CASCADE, related_name="former_seats")
+    removed = models.BooleanField(default=False)  # and not invited again
+    # They may still read, and report, the chat up to here.
+    last_message = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "user"], name="one_former_seat_each")]
 
     def __str__(self) -> str:
         return f"{self.user} / {self.game_id}"

@@ -15,6 +15,7 @@ class Notice(Outgoing):
     class Kind(models.TextChoices):
         INVITED = "invited"
         DECLINED = "declined"
+        REMOVED = "removed"
         READY = "ready"
         TURN = "turn"
         REMINDER = "reminder"
@@ -43,8 +44,10 @@ class Notice(Outgoing):
 class Pulse(models.Model):
     """When a part of the site was last known to work."""
 
-    name = models.CharField(primary_key=True, max_length=10)
+    name = models.CharField(primary_key=True, max_length=20)
     at = models.DateTimeField()
+    # A server's: when the oldest move that it has not answered yet arrived, or else the same as `at`.
+    answered_until = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
         return self.name

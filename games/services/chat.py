@@ -3,15 +3,15 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts import letters
-from accounts.models import User
+from accounts.models import Block, User
 from accounts.reading import reading_as, site_link
 from games.models import Message, Report, Seat
 
-from .refusals import limit_rate
+from .refusals import hold_active, limit_rate
 from .table import Table
 
 MAX_LENGTH = 500
@@ -22,6 +22,7 @@ REACTIONS = ("👍", "😂", "😱", "😈", "👏")
 
 def say(table: Table, user: User, text: str) -> None:
     seat = table.seat_of(user)
+    hold_active(user)
     too_many = _("You can send %(most)d messages a minute. Wait a moment.")
     limit_rate(user.messages.all(), MESSAGES_A_MINUTE, timedelta(minutes=1), too_many)
     table.game.last_message = Message.objects.create(game=table.game, user=user, text=text).pk
@@ -29,9 +30,17 @@ def say(table: Table, user: User, text: str) -> None:
     table.save()
 
 
+def unblocked(user: User) -> QuerySet[Message]:
+    """Every message but those written after a block between their author and this person."""
+    between = Q(user=user, blocked=OuterRef("user")) | Q(user=OuterRef("user"), blocked=user)
+    return Message.objects.exclude(Exists(Block.objects.filter(between, last_message__lt=OuterRef("pk"))))
+
+
 def heard_by(user: User, game_id: str) -> QuerySet[Message]:
-    """Newest first."""
-    messages = Message.objects.filter(game_id=game_id).exclude(user__in=user.avoided())
+    """What this person may read of a table's chat, newest first. Whoever has left keeps what they had heard."""
+    seated = Seat.objects.filter(game_id=game_id, user=user)
+    was_there = user.former_seats.filter(game_id=game_id, last_message__gte=OuterRef("pk"))
+    messages = unblocked(user).filter(Exists(seated) | Exists(was_there), game_id=game_id)
     return messages.select_related("user").order_by("-pk")
 
 

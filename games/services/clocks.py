@@ -51,7 +51,7 @@ def machine_moves_at(game: Game, seat: Seat) -> datetime | None:
     if user.stand_in_after is not None:
         just_looked = user.last_seen + STAND_IN_COURTESY if user.last_seen else soonest
         at = min(at, max(game.turn_started_at + timedelta(seconds=user.stand_in_after), just_looked, soonest))
-    return at if user.away_at(at) else None
+    return at if user.is_active and user.away_at(at) else None
 
 
 def expires_at(game: Game) -> datetime:

@@ -1,5 +1,6 @@
 """Tables before the deal: opening, inviting, sitting down, leaving and starting."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import timedelta
 
@@ -12,7 +13,7 @@ from games import engine
 from games.models import Game, Invitation, Seat, Status
 
 from . import clocks, notices, turns
-from .refusals import Refused, Stale, limit_rate
+from .refusals import Refused, Stale, hold_active, limit_rate
 from .table import Table, locked
 
 TABLES_AN_HOUR = 60
@@ -34,7 +35,7 @@ def open_table(
 ) -> Game:
     with transaction.atomic():
         # Under the host's lock, so that simultaneous requests cannot all slip below the limit.
-        User.objects.select_for_update(no_key=True).get(pk=host.pk)
+        hold_active(host)
         limit_rate(host.hosted.all(), TABLES_AN_HOUR, timedelta(hours=1), _("You can open %(most)d tables an hour."))
         preset = next((name for name, preset in engine.PRESETS.items() if preset == rules), "")
         game = Game.objects.create(
@@ -65,12 +66,14 @@ def find_player(name: str) -> User:
 
 
 def _invite(table: Table, sender: User, guest: User) -> None:
-    _need_free_seat(table)
+    _need_free_seat(table.game, table.seats)
     names = {"name": guest}
     if guest in table.people:
         raise Refused(_("%(name)s is already at this table.") % names)
-    if not guest.is_active or _clashes(table, guest):
+    if not guest.is_active or _clashes(table.seats, guest):
         raise Refused(_("%(name)s cannot be invited to this table.") % names)
+    if was_removed(table.game.pk, guest):
+        _let_back(table, sender, guest)
     if table.game.invitations.filter(user=guest).exists():
         raise Refused(_("%(name)s has already been invited. You can still send them the link.") % names)
     too_many = _("You can send %(most)d invitations an hour.")
@@ -79,20 +82,43 @@ def _invite(table: Table, sender: User, guest: User) -> None:
     notices.tell(table.game, [guest], notices.Kind.INVITED)
 
 
+def _let_back(table: Table, sender: User, guest: User) -> None:
+    game = table.game
+    if game.host_id != sender.pk:
+        raise Refused(_("%(name)s was removed from this table. Only the host can invite them again.") % {"name": guest})
+    game.former_seats.filter(user=guest).update(removed=False)
+    game.invitations.filter(user=guest).delete()
+    game.notices.filter(user=guest).delete()  # so that they hear of it again
+
+
 def sit(table: Table, user: User) -> None:
     if user in table.people:  # a double click
         return
-    _need_free_seat(table)
-    if _clashes(table, user):
-        raise Refused(_("You cannot join this table."))
+    hold_active(user)
+    need_welcome(table.game, table.seats, user)
     table.seats.append(Seat.objects.create(game=table.game, user=user))
-    table.game.invitations.filter(user=user).update(open=False)
+    table.game.invitations.filter(user=user).update(open=False, declined=False)
+    table.game.former_seats.filter(user=user).delete()
     _carry_on(table)
 
 
-def decline(table: Table, user: User, quietly: bool = False) -> None:
+def need_welcome(game: Game, seats: Sequence[Seat], user: User | None) -> None:
+    """Refuses, with the reason, unless this person or visitor could take a seat now."""
+    if user and was_removed(game.pk, user):
+        raise Refused(_("The host removed you from this table."))
+    _need_free_seat(game, seats)
+    if user and _clashes(seats, user):
+        raise Refused(_("You cannot join this table."))
+
+
+def decline(table: Table, user: User) -> None:
+    if table.game.invitations.filter(user=user, open=True).update(open=False, declined=True):
+        notices.tell(table.game, [table.game.host], notices.Kind.DECLINED)
+        _save(table, user.pk)
+
+
+def withdraw_invitation(table: Table, user: User) -> None:
     if table.game.invitations.filter(user=user, open=True).update(open=False):
-        notices.tell(table.game, [] if quietly else [table.game.host], notices.Kind.DECLINED)
         _save(table, user.pk)
 
 
@@ -103,7 +129,7 @@ def add_bot(table: Table, host: User, level: str) -> None:
 
 
 def _seat_bot(table: Table, level: str) -> None:
-    _need_free_seat(table)
+    _need_free_seat(table.game, table.seats)
     if table.game.rated:
         raise Refused(_("A rated game is among people: it cannot have bots."))
     table.seats.append(Seat.objects.create(game=table.game, bot=level))
@@ -113,13 +139,14 @@ def remove(table: Table, host: User, seat_id: int | None) -> None:
     _need_host(table, host)
     for seat in table.seats:
         if seat.pk == seat_id and seat.user != host:
-            _free(table, seat)
+            notices.tell(table.game, [seat.user] if seat.user else [], notices.Kind.REMOVED)
+            _free(table, seat, removed=True)
             return
     raise Stale(_("That seat is already free."))
 
 
 def leave(table: Table, user: User) -> None:
-    _need_waiting(table)
+    _need_waiting(table.game)
     seat = table.seat_of(user)
     heirs = [person for person in table.people if person != user]
     if not heirs:
@@ -130,7 +157,9 @@ def leave(table: Table, user: User) -> None:
     _free(table, seat)
 
 
-def _free(table: Table, seat: Seat) -> None:
+def _free(table: Table, seat: Seat, removed: bool = False) -> None:
+    if seat.user and not seat.user.deleted:
+        table.game.former_seats.create(user=seat.user, removed=removed, last_message=table.game.last_message)
     table.seats.remove(seat)
     seat.delete()
     table.game.ready_at = None
@@ -165,19 +194,19 @@ def attend(table: Table) -> None:
         table.reschedule()
 
 
-def rematch(table: Table, user: User) -> Game:
-    """The first to ask opens a table and invites the rest; whoever asks after that sits down at it."""
+def rematch(table: Table, user: User, only_join: bool = False) -> Game:
+    """The first to ask opens a table and invites the rest; whoever asks after that is led to it."""
     table.seat_of(user)
     game = table.game
     if game.status != Status.FINISHED:
         raise Refused(_("This game is not over yet."))
     if game.rematch_id:
         with locked(game.rematch_id) as next_table:
-            status = next_table.game.status
-            # A rematch that started without this person refuses them; only once it is over may they open another.
-            if status in (Status.WAITING, Status.PLAYING):
+            if next_table.game.status != Status.CANCELLED:
                 sit(next_table, user)
                 return next_table.game
+    if only_join:
+        raise Stale(_("That rematch was cancelled. You can ask for another."))
     guests: tuple[User, ...] = ()
     for person in table.people:
         # Two who have blocked each other would never both sit down, and the table would never fill.
@@ -192,8 +221,17 @@ def rematch(table: Table, user: User) -> Game:
     return game.rematch
 
 
-def _clashes(table: Table, user: User) -> bool:
-    return not user.avoided().isdisjoint(person.pk for person in table.people)
+def _clashes(seats: Sequence[Seat], user: User) -> bool:
+    return not user.avoided().isdisjoint(seat.user_id for seat in seats)
+
+
+def was_removed(game_id: str, user: User) -> bool:
+    return user.former_seats.filter(game_id=game_id, removed=True).exists()
+
+
+def knows_of(game_id: str, user: User) -> bool:
+    """Whether this person has been invited to the table, or has sat at it. They need no link to sit down."""
+    return user.invitations.filter(game_id=game_id).exists() or user.former_seats.filter(game_id=game_id).exists()
 
 
 def _absent(table: Table) -> list[User]:
@@ -230,20 +268,22 @@ def _save(table: Table, leaver: int | None = None) -> None:
     table.save(also_tell=[*guests, leaver] if leaver else guests)
 
 
-def _need_waiting(table: Table) -> None:
-    if table.game.status == Status.CANCELLED:
+def _need_waiting(game: Game) -> None:
+    if game.status == Status.CANCELLED:
         raise Stale(_("This table has been closed."))
-    if table.game.status != Status.WAITING:
+    if game.status == Status.FINISHED:
+        raise Stale(_("Too late: this game is over."))
+    if game.status != Status.WAITING:
         raise Stale(_("Too late: this game has already started."))
 
 
-def _need_free_seat(table: Table) -> None:
-    _need_waiting(table)
-    if len(table.seats) >= table.game.size:
+def _need_free_seat(game: Game, seats: Sequence[Seat]) -> None:
+    _need_waiting(game)
+    if len(seats) >= game.size:
         raise Stale(_("Too late: the last seat has been taken."))
 
 
 def _need_host(table: Table, user: User) -> None:
-    _need_waiting(table)
+    _need_waiting(table.game)
     if table.game.host_id != user.pk:
         raise Refused(_("Only the host can do that."))

@@ -120,12 +120,15 @@ def _news(user: User, notice: Notice) -> dict[str, Any] | None:
     terms = rules.summary(snapshot.rules, snapshot.turn_seconds, snapshot.rated)
     route, button, lines = "game", _("Open the table"), []
     if notice.kind == Kind.INVITED:
-        sender = user.invitations.get(game_id=snapshot.id).sender
+        sender = user.invitations.get(game_id=snapshot.id).inviter
         title, lines = _("%(name)s invites you to play UNO") % {"name": sender}, [terms, *rules.changes(snapshot.rules)]
         route, button = "invitation", _("See the invitation")
     elif notice.kind == Kind.DECLINED:
         title = _("An invitation to your table was declined")
         lines = [terms, _("You can invite somebody else, start with fewer players, or cancel the game.")]
+    elif notice.kind == Kind.REMOVED:
+        title, lines = _("The host removed you from a table"), [terms]
+        return {"title": title, "lines": lines, "link": site_link("lobby"), "button": _("Find another game")}
     elif notice.kind == Kind.READY:
         title = _("Your table with %(names)s is ready") % names
         lines = [terms, _("The cards are dealt as soon as everyone is here.")]

@@ -11,7 +11,7 @@ from accounts.models import MailMode, User
 from accounts.reading import reading_as, site_link
 from games.models import MAX_MISSES, SLEEPY_CLOCK, Game, Notice, Status
 
-from . import clocks, mail_text, notices
+from . import clocks, lobby, mail_text, notices
 
 logger = logging.getLogger(__name__)
 
@@ -108,7 +108,10 @@ def _matters(notice: Notice, user: User) -> bool:
     if game and notice.kind == Kind.INVITED:
         return game.invitations.filter(user=user, open=True).exists()
     if game and notice.kind == Kind.DECLINED:
-        return game.status == Status.WAITING and game.host_id == user.pk
+        still_out = game.invitations.filter(open=False).exclude(user__seats__game=game)
+        return game.status == Status.WAITING and game.host_id == user.pk and still_out.exists()
+    if game and notice.kind == Kind.REMOVED:
+        return lobby.was_removed(game.pk, user)
     if game and notice.kind == Kind.READY:
         return game.status == Status.WAITING and game.ready_at is not None
     if game and notice.kind == Kind.PASSED:

@@ -1,10 +1,10 @@
 """What follows in a person's games when something changes about the person."""
 
-from django.db.models import Q
+from django.db.models import Max, Q
 from django.utils import timezone
 
 from accounts.models import Block, User
-from games.models import Game, Invitation, Status
+from games.models import Game, Invitation, Message, Status
 
 from . import live, lobby, selectors
 from .table import locked
@@ -21,24 +21,29 @@ def arrived(user: User) -> None:
     live.look_again({other for _, _, other in company} - {user.pk})
 
 
-def away_changed(user: User) -> None:
-    """Show it at each of their tables, and call the stand-in on or off."""
+def show_at_tables(user: User) -> None:
+    """Each of their tables shows that they are away, suspended, deleted or back, and calls the stand-in on or off."""
     for game_id in game_ids(user, *selectors.ACTIVE):
         with locked(game_id) as table:
             table.save()
 
 
 def block(user: User, other: User) -> None:
-    """Running games go on, without each other's chat."""
-    Block.objects.get_or_create(user=user, blocked=other)
+    """Running games go on, without what either says from now on."""
+    so_far = Message.objects.aggregate(last=Max("pk", default=0))["last"]
+    Block.objects.get_or_create(user=user, blocked=other, defaults={"last_message": so_far})
     between = Invitation.objects.filter(Q(user=user, sender=other) | Q(user=other, sender=user), open=True)
     for invitation in between.select_related("user"):
         with locked(invitation.game_id) as table:
-            lobby.decline(table, invitation.user, quietly=True)
+            lobby.withdraw_invitation(table, invitation.user)
     for game_id in set(game_ids(user, Status.WAITING)) & set(game_ids(other, Status.WAITING)):
         with locked(game_id) as table:
-            if table.game.status == Status.WAITING and {user, other} <= set(table.people):
-                lobby.leave(table, other if table.game.host_id == user.pk else user)
+            if table.game.status != Status.WAITING or not {user, other} <= set(table.people):
+                continue
+            if table.game.host_id == user.pk:
+                lobby.remove(table, user, table.seat_of(other).pk)
+            else:
+                lobby.leave(table, user)
 
 
 def leave_waiting_tables(user: User) -> None:

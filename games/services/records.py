@@ -2,23 +2,36 @@
 
 import json
 import zlib
+from collections.abc import Iterable
 from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
 
 from accounts.models import User
 from games import engine
-from games.models import Game, Status, Upload
+from games.models import Game, Seat, Status, Upload
+
+from .refusals import hold_active
 
 UPLOADS_KEPT = 10
+# Reading or playing through more than this is heavy work.
+LARGE_BYTES, LONG_MOVES = 128 * 1024, 2000
 
 
 def export(game: Game) -> dict[str, Any]:
     """The whole game, seed and all: for players only once it has finished."""
     log = game.log.filter(number__lte=game.version).values_list("move", "by", "at")
+    return assemble(game, game.seats.select_related("user"), log)
+
+
+def assemble(game: Game, seats: Iterable[Seat], log: Iterable[Any]) -> dict[str, Any]:
+    """``log`` has each move's `move`, `by` and `at`."""
     state = game.state()
     return {
         "format": game.format,
         "rules": {"preset": game.preset or "house", **game.options},
-        "players": [str(seat) for seat in game.seats.select_related("user")],
+        "players": [str(seat) for seat in seats],
         "seed": game.seed,
         "seed_sha256": game.seed_sha256,
         "result": {"winner": state.winner, "scores": list(state.scores)},
@@ -65,12 +78,21 @@ def fault(game: Game) -> str | None:
 
 def keep_upload(user: User, data: bytes) -> Upload:
     """Raises ``RecordError`` unless the file is a record with only legal moves."""
-    for _ in engine.steps(engine.read_record(data)):
+    record = engine.read_record(data)
+    for _ in engine.steps(record):
         pass
-    upload = Upload.objects.create(user=user, zipped=zlib.compress(data))
-    older = user.uploads.order_by("-created_at").values_list("pk", flat=True)[UPLOADS_KEPT:]
-    Upload.objects.filter(pk__in=list(older)).delete()
+    zipped = zlib.compress(json.dumps(record.as_json(), separators=(",", ":")).encode())
+    with transaction.atomic():
+        hold_active(user)
+        # The same game again, as a second tap sends it, is the same upload.
+        upload, _new = user.uploads.update_or_create(zipped=zipped, defaults={"created_at": timezone.now()})
+        older = user.uploads.order_by("-created_at").values_list("pk", flat=True)[UPLOADS_KEPT:]
+        Upload.objects.filter(pk__in=list(older)).delete()
     return upload
+
+
+def is_large(upload: Upload) -> bool:
+    return len(zlib.decompressobj().decompress(upload.zipped, LARGE_BYTES + 1)) > LARGE_BYTES
 
 
 def uploaded(upload_id: str) -> engine.Record:

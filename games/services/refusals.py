@@ -6,6 +6,9 @@ from typing import Any
 from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
 
 
 class Refused(Exception):
@@ -20,6 +23,12 @@ class Stale(Refused):
 
 class TooFast(Refused):
     status = 429
+
+
+def hold_active(user: User) -> None:
+    """Lock this person's row, so that their suspension or deletion comes wholly before or after this transaction."""
+    if not User.objects.select_for_update(no_key=True).filter(pk=user.pk, is_active=True).exists():
+        raise Refused(_("This account has been suspended or deleted."))
 
 
 def limit_rate(made: QuerySet[Any], most: int, span: timedelta, message: str) -> None:

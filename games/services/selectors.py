@@ -7,7 +7,9 @@ from django.db.models import Count, Exists, F, OuterRef, Prefetch, Q, QuerySet, 
 
 from accounts import rows
 from accounts.models import User
-from games.models import SLOW_CLOCK, Game, Message, Rating, Seat, Status
+from games.models import SLOW_CLOCK, Game, Invitation, Rating, Seat, Status
+
+from . import chat
 
 ACTIVE = (Status.WAITING, Status.PLAYING)
 
@@ -28,14 +30,13 @@ def count_waiting(user_id: int, but: str = "") -> int:
 
 def games_of(user: User) -> QuerySet[Game]:
     """With ``unread`` set where the chat holds something new for this person."""
-    news = Message.objects.filter(game=OuterRef("pk"), pk__gt=OuterRef("last_read")).exclude(user__in=user.avoided())
+    news = chat.unblocked(user).filter(game=OuterRef("pk"), pk__gt=OuterRef("last_read"))
     games = Game.objects.filter(seats__user=user).annotate(last_read=F("seats__last_read"))
     return with_seats(games.annotate(unread=Exists(news)))
 
 
-def invited_to(user: User) -> QuerySet[Game]:
-    games = Game.objects.filter(invitations__user=user, invitations__open=True)
-    return with_seats(games.annotate(sender=F("invitations__sender__username"))).order_by("-created_at")
+def invitations_for(user: User) -> QuerySet[Invitation]:
+    return user.invitations.filter(open=True).select_related("sender", "game__host").order_by("-game__created_at")
 
 
 def public_games(
@@ -52,6 +53,8 @@ def public_games(
         games = games.filter(rated=rated == "yes")
     if user and (avoided := user.avoided()):
         games = games.exclude(seats__user__in=avoided)
+    if user and status == Status.WAITING:
+        games = games.exclude(pk__in=user.former_seats.filter(removed=True).values("game_id"))
     if status == Status.WAITING:
         games = games.filter(ready_at=None)
     return games.order_by("-created_at")
@@ -77,7 +80,9 @@ def company(user: User) -> list[tuple[str, bool, int]]:
 
 
 def leaders() -> QuerySet[Rating]:
-    return Rating.objects.filter(games__gt=0, user__is_active=True).select_related("user").order_by("-mu", "pk")
+    """By rating, with provisional players after the rest."""
+    rated = Rating.objects.filter(games__gt=0, user__is_active=True).select_related("user")
+    return rated.alias(new=Q(games__lt=Rating.PROVISIONAL_GAMES)).order_by("new", "-mu", "pk")
 
 
 def career(user: User) -> dict[str, Any]:

@@ -6,6 +6,8 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest
 
+from accounts.once import once_field
+from accounts.reading import way_back
 from games.services import selectors
 
 from .common import from_script
@@ -22,5 +24,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "waiting": waiting,
         # A page fetching itself again must not use up a message meant for the next page.
         "from_script": from_script(request),
+        "way_back": lambda: way_back(request),
+        "once": once_field,
         "has_mail_server": settings.UNO_HAS_MAIL_SERVER,
     }

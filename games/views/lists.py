@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from accounts.models import MailMode, User
+from accounts.once import once
 from accounts.reading import member, viewer
 from accounts.views import page_or_post
 from games.forms.tables import LobbyFilter
@@ -25,6 +26,8 @@ def _mail_trouble(user: User) -> str:
         return "off"
     if not settings.UNO_HAS_MAIL_SERVER:
         return "no_server"
+    if not user.email:
+        return "no_address"
     if user.mail_failing:
         return "failing"
     return "" if user.address_confirmed() else "unconfirmed"
@@ -39,7 +42,7 @@ def my_games(request: HttpRequest) -> HttpResponse:
     context = {
         "my_turn": page_of(request, games.filter(on_turn=user).order_by("deadline", "pk"), "mine", 50),
         "others": page_of(request, others.order_by(F("deadline").asc(nulls_last=True), "-created_at"), "waiting", 50),
-        "invitations": page_of(request, selectors.invited_to(user), "invitations"),
+        "invitations": page_of(request, selectors.invitations_for(user), "invitations"),
         "finished": page_of(request, games.exclude(finished_at=None).order_by("-finished_at")),
         "mail_trouble": _mail_trouble(user),
     }
@@ -59,6 +62,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
 
 @login_required
 @page_or_post
+@once
 def play_now(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         try:

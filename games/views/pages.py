@@ -1,5 +1,7 @@
 """Pages that are the same for everyone."""
 
+from urllib.parse import urlsplit
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
@@ -7,6 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from accounts.reading import is_our_path, next_page, viewer
 from games import engine
 from games.display import rules as words
 
@@ -50,4 +53,17 @@ def favicon(request: HttpRequest) -> HttpResponse:
 
 
 def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return render(request, "403.html", {"expired": True}, status=403)
+    """Logging in replaces the CSRF token, which ends the forms in every other tab."""
+    ways_in = (reverse("account_login"), reverse("account_signup"))
+    if viewer(request) and request.path in ways_in and "csrfmiddlewaretoken" in request.POST:
+        return redirect(next_page(request) or "my_games")
+    return render(request, "403.html", {"expired": True, "form_page": _referring_page(request)}, status=403)
+
+
+def _referring_page(request: HttpRequest) -> str:
+    try:
+        page = urlsplit(request.headers.get("Referer", ""))
+    except ValueError:
+        return ""
+    path = page._replace(scheme="", netloc="").geturl()
+    return path if page.netloc == request.get_host() and is_our_path(path) else ""

@@ -52,7 +52,11 @@ def block(request: HttpRequest, name: str) -> HttpResponse:
             user.blocks.filter(blocked=player).delete()
             messages.success(request, _("%(name)s is no longer blocked.") % {"name": player})
         else:
-            people.block(user, player)
-            done = _("%(name)s is blocked: no invitations, open tables or chat between you.")
-            messages.success(request, done % {"name": player})
+            block_and_say_so(request, player)
     return redirect("profile", player.username)
+
+
+def block_and_say_so(request: HttpRequest, player: User) -> None:
+    people.block(member(request), player)
+    done = _("%(name)s is blocked: no invitations, open tables or chat between you.")
+    messages.success(request, done % {"name": player})

@@ -6,19 +6,20 @@ from typing import Any
 from allauth.decorators import rate_limit
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.forms import DisplayForm, MailForm
-from accounts.reading import is_our_path, member, reading_as
+from accounts.reading import member, next_page, reading_as
 from accounts.views import page_or_post
 from games.forms.play import AwayForm, OrdersForm, SleepForm
-from games.services import notices, people, privacy
+from games.services import deletion, export, heavy, notices, people
 
 from .common import page_of
 
+_MANY_GAMES = 200
 _SECTIONS: dict[str, Any] = {
     "display": DisplayForm,
     "orders": OrdersForm,
@@ -32,18 +33,20 @@ _SECTIONS: dict[str, Any] = {
 @page_or_post
 def settings(request: HttpRequest) -> HttpResponse:
     user, section = member(request), request.POST.get("section", "")
-    # A form writes into its instance even when it is refused, so the submitted one gets a copy.
+    # The page is one form, so that no button drops what was typed beside another. A script may send one section.
+    sent = [name for name in _SECTIONS if name == section or "all_sections" in request.POST]
+    # A form writes into its instance even when it is refused, so the submitted ones get a copy.
     edited = copy(user)
     forms = {
-        name: kind(request.POST, instance=edited) if name == section else kind(instance=user)
+        name: kind(request.POST, instance=edited) if name in sent else kind(instance=user)
         for name, kind in _SECTIONS.items()
     }
-    if section in forms and forms[section].is_valid():
-        forms[section].save()
-        if section == "away":
-            people.away_changed(edited)
-        elif section != "orders":
-            notices.reconsider(edited)
+    if sent and all(forms[name].is_valid() for name in sent):
+        for name in sent:
+            forms[name].save()
+        if (edited.away_until, edited.stand_in_after) != (user.away_until, user.stand_in_after):
+            people.show_at_tables(edited)
+        notices.reconsider(edited)
         with reading_as(edited):
             messages.success(request, _("Saved."))
         return redirect("settings")
@@ -59,21 +62,19 @@ def come_back(request: HttpRequest) -> HttpResponse:
         user = member(request)
         user.away_until = None
         user.save(update_fields=["away_until"])
-        people.away_changed(user)
+        people.show_at_tables(user)
         messages.success(request, _("Welcome back. Your turns are yours again."))
-    target = request.POST.get("next", "")
-    return redirect(target if is_our_path(target) else "my_games")
+    return redirect(next_page(request) or "my_games")
 
 
 @login_required
 @require_safe
 @rate_limit(action="export", limit_get=True)  # type: ignore[untyped-decorator]
-def export(request: HttpRequest) -> HttpResponse:
-    return JsonResponse(
-        privacy.export(member(request)),
-        json_dumps_params={"ensure_ascii": False, "indent": 1},
-        headers={"Content-Disposition": 'attachment; filename="unosite-my-data.json"'},
-    )
+def my_data(request: HttpRequest) -> HttpResponse:
+    user = member(request)
+    headers = {"Content-Disposition": 'attachment; filename="unosite-my-data.json"'}
+    with heavy.in_turn(user.seats.count() > _MANY_GAMES):
+        return HttpResponse(export.as_json(user), "application/json", headers=headers)
 
 
 @login_required
@@ -82,7 +83,7 @@ def export(request: HttpRequest) -> HttpResponse:
 def delete_account(request: HttpRequest) -> HttpResponse:
     user, posted = member(request), request.method == "POST"
     if posted and user.check_password(request.POST.get("password", "")):
-        privacy.delete_account(user)
+        deletion.delete_account(user)
         auth.logout(request)
         messages.success(request, _("Your account has been deleted."))
         return redirect("home")

@@ -20,7 +20,7 @@ from games.display.replay import Playback
 from games.forms.moves import whole_number
 from games.forms.tables import UploadForm
 from games.models import Game, Status
-from games.services import records
+from games.services import heavy, records
 from games.services.refusals import Refused
 from games.services.table import Table
 
@@ -80,7 +80,8 @@ def replay(request: HttpRequest, game_id: str, step: int | None = None) -> HttpR
         "seated": _seated(request, game),
         "link": site_link("replay", game_id),
     }
-    return _viewer_page(request, _game_playback(game_id), names, step, context)
+    with heavy.in_turn(game.version > records.LONG_MOVES):
+        return _viewer_page(request, _game_playback(game_id), names, step, context)
 
 
 @require_safe
@@ -91,7 +92,8 @@ def record(request: HttpRequest, game_id: str) -> HttpResponse:
     if game.status != Status.FINISHED:
         raise Http404
     headers = {"Content-Disposition": f'attachment; filename="unosite-{game.pk}.json"'}
-    return HttpResponse(records.dumps(records.export(game)), "application/json", headers=headers)
+    with heavy.in_turn(game.version > records.LONG_MOVES):
+        return HttpResponse(records.dumps(records.export(game)), "application/json", headers=headers)
 
 
 @at_table
@@ -111,9 +113,13 @@ def upload(request: HttpRequest) -> HttpResponse:
     user, posted = member(request), request.method == "POST"
     form = UploadForm(request.POST, request.FILES) if posted else UploadForm()
     if form.is_valid():
+        file = form.cleaned_data["record"]
         try:
-            kept = records.keep_upload(user, form.cleaned_data["record"].read(engine.MAX_RECORD_BYTES + 1))
+            with heavy.in_turn(file.size > records.LARGE_BYTES):
+                kept = records.keep_upload(user, file.read(engine.MAX_RECORD_BYTES + 1))
             return redirect("uploaded", kept.pk)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
         except engine.RecordError as error:
             reason = _(error.template) % error.params
             if error.move is not None:
@@ -131,7 +137,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_safe
 def uploaded(request: HttpRequest, upload_id: str, step: int | None = None) -> HttpResponse:
-    get_object_or_404(member(request).uploads.only("user"), pk=upload_id)
-    playback = _upload_playback(upload_id)
-    names = [name.strip() or str(number + 1) for number, name in enumerate(playback.record.players)]
-    return _viewer_page(request, playback, names, step, {"base": reverse("uploaded", args=[upload_id])})
+    with heavy.in_turn(records.is_large(get_object_or_404(member(request).uploads, pk=upload_id))):
+        playback = _upload_playback(upload_id)
+        names = [name.strip() or str(number + 1) for number, name in enumerate(playback.record.players)]
+        return _viewer_page(request, playback, names, step, {"base": reverse("uploaded", args=[upload_id])})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -12,19 +13,22 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.middleware import is_refresh
+from accounts.once import once
 from accounts.reading import member, viewer
 from accounts.views import page_or_post
 from games.display import story, table as display
 from games.forms.moves import read_move, whole_number
 from games.forms.play import GameOrdersForm
 from games.forms.tables import ChatForm
-from games.models import Game, Message, Seat, Status
+from games.models import Game, Seat, Status
 from games.services import chat, lobby, selectors, turns
 from games.services.refusals import Refused
 from games.services.table import Table, locked
 from games.snapshot import Snapshot
 
-from .common import cleaned, from_script, not_yours, page_of
+from .common import cleaned, from_script, page_of
+from .invitations import no_seat
+from .players import block_and_say_so
 
 Action = Callable[[HttpRequest, Table], HttpResponse | None]
 
@@ -32,10 +36,10 @@ Action = Callable[[HttpRequest, Table], HttpResponse | None]
 def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> HttpResponse:
     user, snapshot = viewer(request), Snapshot.load(game_id)
     if snapshot is None or not snapshot.visible_to(user):
-        if user and user.invitations.filter(game_id=game_id).exists():
-            return redirect("invitation", game_id)
-        return not_yours(request)
+        return no_seat(request, game_id)
     me = snapshot.player(user)
+    if user and not me and snapshot.status == Status.WAITING and lobby.was_removed(game_id, user):
+        return no_seat(request, game_id, refusal.status if refusal else 200)
     elsewhere = selectors.count_waiting(user.pk, but=game_id) if user else 0
     context = {
         "game_id": game_id,
@@ -45,7 +49,7 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
         "refusal": refusal,
         "typed": request.POST,
     }
-    if user and me and snapshot.status != Status.CANCELLED:
+    if user and me:
         seat = Seat.objects.select_related("game", "user").get(pk=me.seat_id)
         if seat.last_read < snapshot.last_message and not is_refresh(request):
             chat.mark_read(user, game_id, snapshot.last_message)
@@ -54,7 +58,7 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
             "seat": seat,
             "orders": GameOrdersForm(initial={"orders": seat.standing_orders()}),
             "chat": page_of(request, chat.heard_by(user, game_id), "chat", 30),
-            "has_chat": waiting or sum(not player.bot for player in snapshot.players) > 1,
+            "has_chat": waiting or snapshot.last_message or sum(not player.bot for player in snapshot.players) > 1,
             "last_message": snapshot.last_message,
             "reactions": chat.REACTIONS,
             "max_length": chat.MAX_LENGTH,
@@ -81,8 +85,8 @@ def at_table(action: Action) -> Callable[..., HttpResponse]:
                 if not table.game.public and member(request) not in table.people:
                     raise Http404
                 response = action(request, table)
-        except Game.DoesNotExist:
-            raise Http404 from None
+        except (Game.DoesNotExist, Http404):
+            return no_seat(request, game_id)
         except Refused as refusal:
             return show(request, game_id, refusal)
         return response or (HttpResponse(status=204) if from_script(request) else redirect("game", game_id))
@@ -109,6 +113,7 @@ def orders(request: HttpRequest, table: Table) -> None:
     messages.success(request, _("Your standing orders for this game are saved. They apply from the next move."))
 
 
+@once
 @at_table
 def say(request: HttpRequest, table: Table) -> None:
     chat.say(table, member(request), cleaned(ChatForm(request.POST))["text"])
@@ -116,21 +121,25 @@ def say(request: HttpRequest, table: Table) -> None:
 
 @at_table
 def rematch(request: HttpRequest, table: Table) -> HttpResponse:
-    return redirect(lobby.rematch(table, member(request)))
+    return redirect(lobby.rematch(table, member(request), only_join="only_join" in request.POST))
 
 
 @login_required
 @page_or_post
 def report(request: HttpRequest, game_id: str, message_id: int) -> HttpResponse:
     user = member(request)
-    theirs = Message.objects.filter(game_id=game_id, game__seats__user=user).exclude(user=user)
-    message = get_object_or_404(theirs, pk=message_id)
+    message = get_object_or_404(chat.heard_by(user, game_id).exclude(user=user), pk=message_id)
+    context: dict[str, Any] = {"message": message}
     if request.method != "POST":
-        return render(request, "people/report.html", {"message": message})
+        context["blocked"] = user.blocks.filter(blocked=message.user).exists()
+        return render(request, "people/report.html", context)
+    if "block" in request.POST:  # first, since a block must work even when the day's reports are used up
+        block_and_say_so(request, message.user)
     try:
         chat.report(message, user)
     except Refused as refusal:
-        return show(request, game_id, refusal)
+        context |= {"refusal": refusal, "blocked": "block" in request.POST}
+        return render(request, "people/report.html", context, status=refusal.status)
     messages.success(request, _("Thank you. The message has been reported to the admin."))
     return redirect("game", game_id)
 

@@ -30,6 +30,7 @@ NEW_PASSWORD = {"password1": "another-horse-7", "password2": "another-horse-7"}
 MOVE = {"version": 0, "action": "play", "card": "wild", "color": "red", "count": 1, "uno": "", "target": 0, "seat": 1}
 MOVE |= {"move": ""}
 NEW_GAME = {"seats": 3, "turn_seconds": 60, "invite": "Stranger", "recent": "Opponent", "bots": 0, "public": "on"}
+NEW_GAME |= {"once": "1"}
 NEW_GAME |= dict.fromkeys(
     ["rated", "bot_level", "preset", "stacking", "pairs", "opening", "challenge", "catch_window", "draw", "target"], ""
 ) | {"seven_zero": ""}
@@ -39,18 +40,18 @@ FORMS = [
     ("/accounts/signup/", {"username": "New", "email": "n@example.org", "time_zone": "UTC", "next": "/",
                            **NEW_PASSWORD}, "visitor"),
     ("/accounts/login/", {"login": "Owner", "password": PASSWORD, "next": "/"}, "visitor"),
-    ("/accounts/password/reset/", {"email": "owner@example.org", "next": "/"}, "visitor"),
+    ("/accounts/password/reset/", {"email": "owner@example.org", "next": "/", "once": "1"}, "visitor"),
     ("/accounts/password/reset/key/{uidb36}-{key}/", NEW_PASSWORD, "visitor"),
     ("/accounts/password/change/", {"oldpassword": PASSWORD, "next": "/", **NEW_PASSWORD}, ""),
     ("/accounts/logout/", {"next": "/"}, ""),
     ("/accounts/confirm-email/{key}/", {"next": "/"}, ""),
-    *(("/accounts/email/", {"email": "n@example.org", f"action_{action}": ""}, "")
+    *(("/accounts/email/", {"email": "n@example.org", "password": PASSWORD, "once": "1", f"action_{action}": ""}, "")
       for action in ("add", "send", "remove", "primary")),
     ("/language/", {"language": "pt-br", "next": "/"}, ""),
     ("/u/{token}", {"List-Unsubscribe": "One-Click"}, "visitor"),
     ("/turn/{token}/", MOVE, "visitor"),
     ("/games/new/", NEW_GAME, ""),
-    ("/lobby/play/", {"pace": "live", "preset": "house", "rated": "no"}, ""),
+    ("/lobby/play/", {"pace": "live", "preset": "house", "rated": "no", "once": "1"}, ""),
     ("/players/{name}/block/", {"undo": ""}, ""),
     ("/records/upload/", {"record": ""}, ""),
     ("/settings/", {"section": "display", "language": "en", "time_zone": "UTC", "theme": "dark", "confirm_moves": ""},
@@ -59,14 +60,17 @@ FORMS = [
     ("/settings/", {"section": "orders", "draw_order": "slow", "other_orders": "answer"}, ""),
     ("/settings/", {"section": "sleep", "sleep_start": "23:00", "sleep_end": "07:00"}, ""),
     ("/settings/", {"section": "away", "last_day": "2027-01-10", "stand_in_after": 0}, ""),
+    ("/settings/", {"all_sections": "", "last_day": "2027-01-10", "initial-last_day": ""}, ""),
     ("/settings/back/", {"next": "/"}, ""),
     ("/settings/delete/", {"password": "wrong"}, ""),
     (GAME + "move/", MOVE, ""),
     (GAME + "time/", {"turn": 1}, ""),
     (GAME + "orders/", {"orders": "draw"}, ""),
-    (GAME + "chat/", {"text": "hi"}, ""),
-    (GAME + "invite/", {"username": "Stranger"}, "waiting"),
-    (GAME + "bot/", {"level": "random"}, "waiting"),
+    (GAME + "chat/", {"text": "hi", "once": "1"}, ""),
+    (GAME + "chat/{message_id}/report/", {"block": ""}, ""),
+    (GAME + "rematch/", {"only_join": ""}, "finished"),
+    (GAME + "invite/", {"username": "Stranger", "once": "1"}, "waiting"),
+    (GAME + "bot/", {"level": "random", "once": "1"}, "waiting"),
     (GAME + "remove/", {"seat": 1}, "waiting"),
     (GAME + "share/", {"undo": ""}, "finished"),
 ]  # fmt: skip

@@ -30,7 +30,7 @@ def received(client, user, game):
         for kind in (Notice.Kind.TURN, Notice.Kind.PASSED, Notice.Kind.DIGEST):
             got[kind] = str(mail_text.write(user, [Notice(kind=kind, game=game, user=user)]))
     got |= {path: client.get(path).text for path in paths}
-    return {name: re.sub(r'(csrfmiddlewaretoken" value=)"\w+"', r"\1", text) for name, text in got.items()}
+    return {name: re.sub(r'("(?:csrfmiddlewaretoken|once)" value=)"\w+"', r"\1", text) for name, text in got.items()}
 
 
 def rearrange(game, seat, chance):

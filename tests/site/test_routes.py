@@ -35,7 +35,7 @@ EXPECTED = [
     ("/accounts/logout/", "", "302 200 200 200", "302 302 302 302"),
     ("/accounts/inactive/", "", OPEN, NO_POST),
     ("/accounts/email/", "", MEMBERS, ONWARD),
-    ("/accounts/confirm-email/{key}/", "", OPEN, "login login login 302"),
+    ("/accounts/confirm-email/{key}/", "", OPEN, "login 200 200 302"),
     ("/accounts/password/change/", "", MEMBERS, MEMBERS),
     ("/accounts/password/set/", "", ONWARD, ONWARD),
     ("/accounts/password/reset/", "", OPEN, OPEN),

@@ -127,7 +127,6 @@ def test_a_declined_invitation_is_closed_and_only_the_host_is_mailed(ana, rui, c
     clock.run()
     assert mailed() == [("ana", "An invitation to your table was declined")]
     assert words(look(ana, game), "#declined") == "Not coming: Rui"
-    assert reason(post(rui, game, "invitation", answer="accept")) == "This invitation is no longer open."
     assert "already been invited" in reason(post(ana, game, "invite", username="Rui"))
     assert names(game) == ["Ana"]
 

@@ -14,7 +14,7 @@ from django.utils import timezone
 from accounts.models import User
 from games.engine import Move
 from games.models import By, Game, LoggedMove, Notice, Pulse, Rating, Seat
-from games.services import deadlines, privacy, ratings, turns
+from games.services import deadlines, deletion, ratings, turns
 from games.services.table import locked
 
 from . import scenes
@@ -174,7 +174,7 @@ def delete_while_mail_is_sorted(name):
     with ThreadPoolExecutor(1) as pool:
         with transaction.atomic():  # the mailer's order: the person, then their notices
             user = User.objects.select_for_update(no_key=True).get(username=name)
-            deletion = pool.submit(_in_thread, privacy.delete_account, User.named(name))
+            deleting = pool.submit(_in_thread, deletion.delete_account, User.named(name))
             _await_blocked()
             assert user.notices.update(attempts=1)
-        deletion.result()
+        deleting.result()

@@ -1,0 +1,87 @@
+"""The pages for changing and confirming one's address."""
+
+from allauth.account.models import EmailConfirmationHMAC
+from allauth.core import ratelimit
+from allauth.decorators import rate_limit
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from . import addresses, sessions
+from .forms import AddressForm
+from .once import once
+from .reading import member, viewer
+from .views import page_or_post
+
+
+@login_required
+@page_or_post
+@rate_limit(action="manage_email")  # type: ignore[untyped-decorator]
+@once
+def address(request: HttpRequest) -> HttpResponse:
+    user, changing = member(request), "action_add" in request.POST
+    form = AddressForm(user, request.POST if changing else None, ask_password=not sessions.just_logged_in(request))
+    pending, confirmed = addresses.pending(user), user.address_confirmed()
+    if form.is_valid():
+        try:
+            addresses.change(user, form.cleaned_data["email"])
+        except ValidationError as taken:
+            form.add_error("email", taken)
+        else:
+            _send_link(request, form.cleaned_data["email"])
+    elif "action_send" in request.POST:
+        # The page may be older than a confirmation or a change.
+        if unconfirmed := pending if confirmed else user.email:
+            _send_link(request, unconfirmed)
+        else:
+            messages.info(request, _("There is no address to confirm."))
+    elif "action_remove" in request.POST and pending:
+        addresses.cancel_change(user)
+        messages.success(request, _("The change is cancelled."))
+    if request.method == "POST" and not form.errors:
+        return redirect("account_email")
+    return render(request, "account/address.html", {"form": form, "pending": pending, "confirmed": confirmed})
+
+
+def _send_link(request: HttpRequest, address: str) -> None:
+    if not ratelimit.consume(request, action="confirm_email", key=address):
+        wait = _("We wrote to %(address)s a moment ago. Look in the spam folder, or ask again in three minutes.")
+        messages.warning(request, wait % {"address": address})
+        return
+    addresses.send_link(member(request), address)
+    if settings.UNO_HAS_MAIL_SERVER:
+        messages.info(request, _("We sent a confirmation link to %(email)s.") % {"email": address})
+    else:
+        no_server = _(
+            "This site has no mail server, so the confirmation link went to whoever runs it. You can play without it."
+        )
+        messages.info(request, no_server)
+
+
+@never_cache
+@page_or_post
+def confirm(request: HttpRequest, key: str) -> HttpResponse:
+    link = EmailConfirmationHMAC.from_key(key)
+    if link is None:
+        return render(request, "account/email_confirm.html")
+    owner, address = link.email_address.user, link.email_address.email
+    # A mistyped new address reaches a stranger, so the link alone must not move an account.
+    allowed = address == owner.email or viewer(request) == owner
+    context = {"address": address, "allowed": allowed}
+    if request.method == "POST" and not allowed and viewer(request) is None:
+        return redirect_to_login(request.path)
+    if request.method == "POST" and allowed:
+        try:
+            addresses.confirm(owner, address)
+        except ValidationError as taken:
+            context["refusal"] = taken.message
+        else:
+            messages.success(request, _("%(address)s is confirmed.") % {"address": address})
+            return redirect("my_games" if viewer(request) else "account_login")
+    return render(request, "account/email_confirm.html", context)

@@ -1,0 +1,93 @@
+"""A copy of a person's own data."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import Prefetch
+
+from accounts.models import User
+from games.models import LoggedMove, Rating, Seat, Status
+
+from . import records
+
+_SETTINGS = (
+    "username", "email", "date_joined", "last_login", "last_seen", "language", "time_zone", "theme", "confirm_moves",
+    "last_table", "mail_mode", "digest_hour", "mail_hand", "sleep_start", "sleep_end", "away_until", "stand_in_after",
+    "draw_order", "other_orders",
+)  # fmt: skip
+_SEAT = ("orders", "won", "stood_in", "turns_taken", "turns_missed", "reply_seconds", "rating", "rating_change")
+_GAMES_A_BATCH = 100
+
+
+def as_json(user: User) -> Iterator[str]:
+    """In pieces, one game a line, so that only a batch of games is ever in memory as objects."""
+    yield _dumps(_all_but_games(user), indent=1).removesuffix("\n}") + ',\n "games": ['
+    for number, game in enumerate(_games(user)):
+        yield (",\n  " if number else "\n  ") + _dumps(game)
+    yield "\n ]\n}\n"
+
+
+def _dumps(data: dict[str, Any], indent: int | None = None) -> str:
+    return json.dumps(data, cls=DjangoJSONEncoder, ensure_ascii=False, indent=indent)
+
+
+def _all_but_games(user: User) -> dict[str, Any]:
+    return {
+        "account": {name: getattr(user, name) for name in _SETTINGS},
+        "addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
+        "rating": Rating.objects.filter(user=user).values("mu", "sigma", "games").first(),
+        "blocked": [str(block.blocked) for block in user.blocks.select_related("blocked")],
+        "messages": list(user.messages.order_by("pk").values("game_id", "created_at", "text")),
+        "reports": list(user.reports.order_by("pk").values("created_at", "message__text")),
+        "invitations": [
+            {"game_id": one.game_id, "created_at": one.created_at, "sender__username": str(one.sender)}
+            for one in user.invitations.select_related("sender").order_by("pk")
+        ],
+        "invitations_sent": list(
+            user.invitations_sent.order_by("pk").values("game_id", "created_at", "user__username")
+        ),
+        "tables_left": list(user.former_seats.order_by("pk").values("game_id", "removed")),
+        "mail": list(user.notices.exclude(sent_at=None).order_by("pk").values("kind", "game_id", "sent_at")),
+        "uploads": list(user.uploads.values("id", "created_at")),
+    }
+
+
+def _games(user: User) -> Iterator[dict[str, Any]]:
+    everyone = Prefetch("game__seats", Seat.objects.select_related("user"))
+    own = user.seats.select_related("game").prefetch_related(everyone).order_by("pk")
+    last = 0
+    while seats := list(own.filter(pk__gt=last)[:_GAMES_A_BATCH]):
+        logs = defaultdict(list)
+        moves = LoggedMove.objects.filter(game__in=[seat.game_id for seat in seats]).order_by("game_id", "number")
+        for game_id, *entry in moves.values_list("game_id", "move", "by", "at").iterator():
+            logs[game_id].append(entry)
+        # A running game may have moved on since its row was read.
+        yield from (_game(seat, logs[seat.game_id][: seat.game.version]) for seat in seats)
+        last = seats[-1].pk
+
+
+def _game(seat: Seat, log: Sequence[Any]) -> dict[str, Any]:
+    game = seat.game
+    entry: dict[str, Any] = {
+        "id": game.pk,
+        "status": game.status,
+        "created_at": game.created_at,
+        "turn_seconds": game.turn_seconds,
+        "rules": game.options,
+        "seat": seat.number,
+        **{name: getattr(seat, name) for name in _SEAT},
+    }
+    if game.status == Status.FINISHED:
+        entry["record"] = records.assemble(game, game.seats.all(), log)
+    elif game.status == Status.PLAYING and seat.number is not None:
+        entry["hand"] = sorted(game.state().hands[seat.number])
+        entry["my_moves"] = [
+            {"number": number, "move": move, "by": by, "at": at}
+            for number, (move, by, at) in enumerate(log, 1)
+            if move["seat"] == seat.number
+        ]
+    return entry

@@ -1,0 +1,24 @@
+"""Work that takes seconds and much memory is done one piece at a time, so that it cannot crowd out moves."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection
+
+_turn = threading.Lock()
+
+
+@contextmanager
+def in_turn(heavy: bool) -> Iterator[None]:
+    """Only for the views that `unosite.handler` gives threads of their own, since it may wait long."""
+    if not heavy:
+        yield
+        return
+    if not _turn.acquire(blocking=False):
+        connection.close()  # somebody else can use it meanwhile
+        _turn.acquire()
+    try:
+        yield
+    finally:
+        _turn.release()
