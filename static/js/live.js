@@ -9,6 +9,12 @@ const HEARTBEAT = 15000;
 const PATIENCE = 5000;
 const NOT_ALLOWED = 4003;
 
+export function abortAfter(milliseconds) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), milliseconds);
+  return controller.signal;
+}
+
 export function keepLive({ socketPath, pageUrl, stamp, onMessage, onPage }) {
   const banner = document.getElementById("connection");
   let socket, silence, retry, fetching, fetchAgain;
@@ -32,7 +38,7 @@ export function keepLive({ socketPath, pageUrl, stamp, onMessage, onPage }) {
     try {
       const response = await fetch(pageUrl, {
         headers: { "X-Live": document.hidden ? "refresh" : "look" },
-        signal: AbortSignal.timeout(2 * PATIENCE),
+        signal: abortAfter(2 * PATIENCE),
       });
       // Logged out, or no longer at this table: let the server say which.
       if (!leaving && (response.redirected || response.status === 404)) {

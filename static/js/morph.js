@@ -2,9 +2,10 @@
 // and an open choice all survive. Elements are matched by id, and failing that by their place.
 
 import { tick } from "./countdown.js";
+import { focusInPlace } from "./focus.js";
 
 // The reader's state, which the server knows nothing of.
-const READERS_OWN = new Set(["open", "aria-pressed"]);
+const READERS_OWN = new Set(["open", "data-open", "aria-pressed"]);
 
 export function parse(html) {
   return new DOMParser().parseFromString(html, "text/html");
@@ -18,7 +19,7 @@ export function morph(old, fresh) {
   // What moves to another place, as a game does to another list, takes the focus along.
   if (holder && document.activeElement !== focused) {
     const moved = document.getElementById(holder.id);
-    if (moved) controlsOf(moved)[place]?.focus({ preventScroll: true });
+    if (moved) focusInPlace(controlsOf(moved)[place]);
   }
   tick();
 }

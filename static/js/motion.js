@@ -5,11 +5,11 @@ const byId = (id) => document.getElementById(id);
 
 function offset(from, to) {
   const [a, b] = [from, to].map((element) => element.getBoundingClientRect());
-  return `${a.x + a.width / 2 - b.x - b.width / 2}px ${a.y + a.height / 2 - b.y - b.height / 2}px`;
+  return `translate(${a.x + a.width / 2 - b.x - b.width / 2}px, ${a.y + a.height / 2 - b.y - b.height / 2}px)`;
 }
 
 function arrive(element, from, delay) {
-  element.animate({ translate: [offset(from, element), "0 0"], scale: [0.6, 1] }, { ...TIMING, delay });
+  element.animate({ transform: [`${offset(from, element)} scale(.6)`, "none"] }, { ...TIMING, delay });
 }
 
 function dealTo(seat, delay) {
@@ -20,7 +20,7 @@ function dealTo(seat, delay) {
   card.setAttribute("aria-hidden", "true");
   Object.assign(card.style, { left: `${x}px`, top: `${y}px` });
   document.body.append(card);
-  const flight = card.animate({ translate: ["0 0", offset(seat, pile)], scale: [1, 0.4] }, { ...TIMING, delay });
+  const flight = card.animate({ transform: ["none", `${offset(seat, pile)} scale(.4)`] }, { ...TIMING, delay });
   flight.onfinish = flight.oncancel = () => card.remove();
 }
 
@@ -28,7 +28,7 @@ function dealTo(seat, delay) {
 export function animate(lines, held) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches || document.hidden || !byId("top-card")) return;
   const seatOf = (line) => byId(`seat-${line.dataset.seat}`);
-  const played = lines.findLast((line) => line.dataset.kind === "play");
+  const played = lines.filter((line) => line.dataset.kind === "play").pop();
   if (played) arrive(byId("top-card"), seatOf(played) ?? byId("hand") ?? byId("state"), 0);
   const delay = played ? 200 : 0;
   for (const line of lines.slice(-6)) {

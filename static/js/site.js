@@ -2,6 +2,7 @@
 
 import { showWaiting } from "./badge.js";
 import "./countdown.js";
+import "./popups.js";
 
 document.documentElement.classList.add("scripts");
 document.documentElement.classList.toggle("shares", "share" in navigator);
@@ -34,36 +35,27 @@ document.addEventListener("click", ({ target }) => {
 });
 
 let byKeyboard = false;
-let besideChoice = false;
 
-document.addEventListener("keydown", () => {
-  byKeyboard = true;
-  besideChoice = false;
-});
-document.addEventListener("pointerdown", ({ target }) => {
-  byKeyboard = false;
-  besideChoice = document.querySelector(".choice:popover-open")?.contains(target) === false;
-});
+document.addEventListener("keydown", () => (byKeyboard = true));
+document.addEventListener("pointerdown", () => (byKeyboard = false));
 
 document.addEventListener("change", ({ target }) => {
   const form = target.closest("form[data-applies]");
   if (!form) return;
   // An arrow key changes a select at once. The fragment brings the focus back to it on the next page.
   if (byKeyboard) form.action = `${form.action.split("#")[0]}#${target.id}`;
-  form.requestSubmit();
+  form.querySelector("button.unscripted").click();
 });
 
-// Two clicks that nobody means: the one that dismisses a choice would go on to the card behind it, and the second
-// of a double click would land on whatever the first one put in its place.
+// The second half of a double click would land on whatever the first one put in its place.
 document.addEventListener(
   "click",
   (event) => {
-    const second = event.detail > 1 && event.target.closest("form[method=post] button, #draw-pile");
-    if (besideChoice || second) {
+    const control = event.target.closest("form[method=post] button, #table :is(button, a, #draw-pile)");
+    if (event.detail > 1 && control) {
       event.preventDefault();
       event.stopPropagation();
     }
-    besideChoice = false;
   },
   { capture: true },
 );

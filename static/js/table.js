@@ -1,14 +1,18 @@
 // The table: sends moves without leaving the page, and shows what the socket brings.
 
-import { keepLive } from "./live.js";
+import { focusInPlace } from "./focus.js";
+import { abortAfter, keepLive } from "./live.js";
 import { morph, parse } from "./morph.js";
 import { animate } from "./motion.js";
+import { closePopup } from "./popups.js";
 
 const byId = (id) => document.getElementById(id);
 const room = document.querySelector(".room");
 const table = byId("table");
 const alerts = byId("alerts");
 const sending = new Set();
+// iOS before 15.4 does not say which button submitted a form. Enter in a field clicks one too.
+let pressed = null;
 
 const live = keepLive({
   socketPath: room.dataset.socket,
@@ -43,9 +47,15 @@ function showTable(fresh) {
   const { version, status } = table.dataset;
   const hadFocus = table.contains(document.activeElement);
   const held = new Set([...table.querySelectorAll("#hand li")].map((card) => card.id));
-  morph(table, fresh);
+  try {
+    morph(table, fresh);
+  } catch (error) {
+    // Whoever has just moved must not be left with a table half drawn.
+    if (sending.has("move")) location.assign(room.dataset.page);
+    throw error;
+  }
   // The card just played has gone, and the keyboard would otherwise start again from the top of the page.
-  if (hadFocus && !table.contains(document.activeElement)) byId("status").focus({ preventScroll: true });
+  if (hadFocus && !table.contains(document.activeElement)) focusInPlace(byId("status"));
   if (table.dataset.version === version && table.dataset.status === status) return;
   sending.delete("move");
   alerts.replaceChildren();
@@ -73,14 +83,13 @@ function complain(text) {
   alerts.replaceChildren(Object.assign(document.createElement("p"), { className: "note error", textContent: text }));
 }
 
-async function send(form, submitter) {
+async function send(form, body) {
   const name = form.getAttribute("id");
-  const body = new URLSearchParams(new FormData(form, submitter));
   const { revision, version } = table.dataset;
-  for (const choice of table.querySelectorAll(":popover-open")) choice.hidePopover();
   sending.add(name);
   try {
-    const options = { method: "POST", body, headers: { "X-Live": "look" }, signal: AbortSignal.timeout(15000) };
+    closePopup();
+    const options = { method: "POST", body, headers: { "X-Live": "look" }, signal: abortAfter(15000) };
     const response = await fetch(form.getAttribute("action"), options);
     if (response.status === 204) {
       alerts.replaceChildren();
@@ -107,12 +116,19 @@ async function send(form, submitter) {
 }
 
 room.addEventListener("submit", (event) => {
-  if (!("quiet" in event.target.dataset)) return;
+  const form = event.target;
+  if (!("quiet" in form.dataset)) return;
+  const body = new URLSearchParams(new FormData(form));
+  if (pressed?.form === form && pressed.name) body.append(pressed.name, pressed.value);
+  // Only now, so that after a failure above the browser still posts the form itself.
   event.preventDefault();
-  if (!sending.has(event.target.getAttribute("id"))) send(event.target, event.submitter);
+  if (!sending.has(form.getAttribute("id"))) send(form, body);
 });
 
-room.addEventListener("click", ({ target }) => target.closest("#draw-pile") && byId("draw")?.click());
+room.addEventListener("click", ({ target }) => {
+  pressed = target.closest("button");
+  if (target.closest("#draw-pile")) byId("draw")?.click();
+});
 
 // The UNO box looks like a button, so Enter presses it too.
 room.addEventListener("keydown", (event) => {

@@ -23,7 +23,7 @@ _SMALL_TARGETS = """() => [...document.querySelectorAll("a[href]:not(.skip), but
 
 # A phone widens its viewport to fit the page, so the page is held against the screen.
 _TOO_WIDE = """(screen) => {
-  const boxes = [document.documentElement, ...document.querySelectorAll(":popover-open")];
+  const boxes = [document.documentElement, ...document.querySelectorAll(".popup[data-open]")];
   const culprit = (box) => [...box.querySelectorAll("*")]
     .find((part) => Math.abs(part.getBoundingClientRect().right - box.scrollWidth) <= 1)?.outerHTML.slice(0, 120);
   return boxes.filter((box) => box.scrollWidth > Math.min(screen, box.clientWidth))
@@ -63,8 +63,8 @@ class Audit:
 
     def choice(self, opener):
         opener.click()
-        assert self.player(":popover-open").count() == 1
-        self.look(self.player(":popover-open").get_attribute("id"))
+        assert self.player(".popup:visible").count() == 1
+        self.look(self.player(".popup:visible").get_attribute("id"))
         self.player.page.keyboard.press("Escape")
 
     def verdict(self):

@@ -93,9 +93,9 @@ class Player:
                 break
         if self("#uno:not(:checked)").count():
             self.press(self("#uno"))
-        if choice := button.get_attribute("popovertarget"):
+        if choice := button.get_attribute("href"):
             self.press(button)
-            button = self(f"#{choice} [name=move]").first
+            button = self(f"{choice} [name=move]").first
         self.move(button)
         expect(self("#table")).not_to_have_attribute("data-version", str(before))
 

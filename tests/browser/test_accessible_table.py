@@ -67,7 +67,7 @@ def test_a_phone_holds_1_or_40_cards_and_2_or_10_players(visit, scene, locale):
             assert ana.go(game)("#hand li").count() == len(hand.split())
             assert layout_faults(ana.page) == []
     ana.card("red-7").tap()
-    assert ana(":popover-open [name=move]").count() == 9
+    assert ana(".popup:visible [name=move]").count() == 9
     assert layout_faults(ana.page) == []
 
 

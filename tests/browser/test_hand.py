@@ -31,9 +31,9 @@ def test_the_hand_is_sorted_and_one_tap_plays_a_card(holding):
 def test_a_wild_opens_a_colour_choice(holding):
     ana = holding("blue-1 red-3 wild")
     ana.card("wild").click()
-    expect(ana(":popover-open [name=move]")).to_have_text(["Blue", "Green", "Red", "Yellow"])
+    expect(ana(".popup:visible [name=move]")).to_have_text(["Blue", "Green", "Red", "Yellow"])
     ana.button("Cancel").click()
-    expect(ana(":popover-open")).to_have_count(0)
+    expect(ana(".popup:visible")).to_have_count(0)
     ana.card("wild").click()
     ana.button("Yellow").click()
     expect(ana("#color")).to_have_text("Colour: yellow")
@@ -44,7 +44,7 @@ def test_a_wild_opens_a_colour_choice(holding):
 def test_a_twin_asks_one_or_both(holding, answer, left):
     ana = holding("blue-1 blue-9 red-3 red-3")
     ana.card("red-3").click()
-    expect(ana(":popover-open h2")).to_have_text("One or both?")
+    expect(ana(".popup:visible h2")).to_have_text("One or both?")
     ana.button(answer).click()
     ana.sees_version(1)
     assert cards(ana) == left
@@ -63,10 +63,10 @@ def test_the_confirm_step_holds_back_a_play_and_a_draw(holding, scene):
     scene.prefer("Ana", confirm_moves=True)
     ana = holding("blue-1 blue-9 red-3")
     ana("#draw-pile").click()
-    expect(ana(":popover-open h2")).to_have_text("Are you sure?")
+    expect(ana(".popup:visible h2")).to_have_text("Are you sure?")
     ana.page.keyboard.press("Escape")
     ana.card("red-3").click()
-    expect(ana(":popover-open h2")).to_have_text("Play red 3?")
+    expect(ana(".popup:visible h2")).to_have_text("Play red 3?")
     ana.button("Play it").click()
     ana.sees_version(1)
     assert scene.moves(ana.path) == [{"seat": 1, "action": "play", "card": "red-3"}]
@@ -77,11 +77,11 @@ def test_pressing_beside_a_choice_closes_it_and_plays_nothing(holding, scene, to
     ana = holding("blue-1 red-3 red-4 wild", device={"kind": Toucher, **PHONE} if touch else None)
     ana.press(ana.card("wild"))
     beside = ana.card("red-3").bounding_box()
-    choice = ana(":popover-open").bounding_box()
+    choice = ana(".popup:visible").bounding_box()
     x, y = beside["x"] + 20, beside["y"] + beside["height"] - 5
     assert y > choice["y"] + choice["height"]
     (ana.page.touchscreen.tap if touch else ana.page.mouse.click)(x, y)
-    expect(ana(":popover-open")).to_have_count(0)
+    expect(ana(".popup:visible")).to_have_count(0)
     ana.press(ana("#draw"))
     ana.sees_version(1)
     assert [move["action"] for move in scene.moves(ana.path)] == ["draw"]
@@ -90,11 +90,11 @@ def test_pressing_beside_a_choice_closes_it_and_plays_nothing(holding, scene, to
 def test_a_card_that_cannot_be_played_says_why(holding):
     ana = holding("blue-1 blue-9 red-3")
     ana.card("blue-1").click()
-    expect(ana(":popover-open")).to_contain_text("matches neither the colour nor the number")
+    expect(ana(".popup:visible")).to_contain_text("matches neither the colour nor the number")
     ana.card("red-3").click()
     ana.sees_version(1)
     ana.card("blue-1").click()
-    expect(ana(":popover-open")).to_have_text("It is not your turn.")
+    expect(ana(".popup:visible")).to_have_text("It is not your turn.")
 
 
 def test_uno_called_with_the_card_cannot_be_caught(holding, visit):
