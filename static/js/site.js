@@ -8,6 +8,16 @@ document.documentElement.classList.add("scripts");
 document.documentElement.classList.toggle("shares", "share" in navigator);
 showWaiting(Number(document.body.dataset.waiting));
 
+// Why a form was refused. Autofocus alone does nothing on iOS before 15.4, or in a closed fold.
+const reason = document.querySelector("[autofocus]");
+if (reason) {
+  // A fragment would take the focus and the page away again.
+  history.replaceState(null, "", location.pathname + location.search);
+  reason.closest("details")?.setAttribute("open", "");
+  reason.focus();
+  reason.scrollIntoView({ block: "center" });
+}
+
 const zone = document.querySelector("[data-detect-zone]");
 if (zone) zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 

@@ -58,6 +58,7 @@ function showTable(fresh) {
   if (hadFocus && !table.contains(document.activeElement)) focusInPlace(byId("status"));
   if (table.dataset.version === version && table.dataset.status === status) return;
   sending.delete("move");
+  if (alerts.contains(document.activeElement)) focusInPlace(byId("status"));
   alerts.replaceChildren();
   const news = [...table.querySelectorAll("#recap li")].filter(
     (line) => status === "waiting" || Number(line.dataset.move) > Number(version),
@@ -80,7 +81,11 @@ function showPage(page) {
 }
 
 function complain(text) {
-  alerts.replaceChildren(Object.assign(document.createElement("p"), { className: "note error", textContent: text }));
+  const reason = Object.assign(document.createElement("p"), { className: "note error", textContent: text });
+  reason.tabIndex = -1;
+  alerts.replaceChildren(reason);
+  // Somebody who is typing stays in the field, to correct it.
+  if (!document.activeElement.matches("input[type=text]")) focusInPlace(reason);
 }
 
 async function send(form, body) {
