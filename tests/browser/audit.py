@@ -35,11 +35,19 @@ def layout_faults(page):
     return page.evaluate(_SMALL_TARGETS) + page.evaluate(_TOO_WIDE, page.viewport_size["width"])
 
 
+def contrast_faults(page):
+    return _axe_faults(page, light=COLOURS, dark=COLOURS)
+
+
 def faults(page):
+    return layout_faults(page) + _axe_faults(page, light=WCAG, dark=COLOURS)
+
+
+def _axe_faults(page, **themes):
     if not page.evaluate("'axe' in window"):
         page.evaluate(_AXE)
-    found = layout_faults(page)
-    for theme, rules in (("light", WCAG), ("dark", COLOURS)):
+    found = []
+    for theme, rules in themes.items():
         page.emulate_media(color_scheme=theme)
         found += [f"{theme}: {violation}" for violation in page.evaluate(_VIOLATIONS, rules)]
     return found

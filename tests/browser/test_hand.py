@@ -163,3 +163,14 @@ def test_resigning_asks_first(holding):
     expect(ana.button("Keep playing")).to_be_focused()
     ana.button("Yes, resign").click()
     expect(ana("#status")).to_have_text("Rui won.")
+
+
+def test_space_opens_a_choice_and_escape_returns_to_its_card(holding, scene):
+    ana = holding("blue-1 red-3 wild")
+    ana.card("wild").press("Space")
+    expect(ana.button("Blue")).to_be_focused()
+    ana.page.keyboard.press("Escape")
+    expect(ana.card("wild")).to_be_focused()
+    expect(ana(".popup:visible")).to_have_count(0)
+    assert "#" not in ana.page.url
+    assert scene.moves(ana.path) == []
