@@ -29,7 +29,7 @@ class LoginForm(allauth_forms.LoginForm):
 
 
 class ResetPasswordForm(allauth_forms.ResetPasswordForm):
-    email = AddressField()
+    email = AddressField()  # type: ignore[assignment]
 
     def clean_email(self) -> str:
         address: str = self.cleaned_data["email"]

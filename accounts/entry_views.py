@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from .entry_forms import ResetPasswordForm
 from .models import User
+from .reading import next_page, way_back
 from .typed import address
 
 
@@ -34,9 +35,10 @@ class SignupView(allauth_views.SignupView):
         user = User.named(typed["username"])
         just_made = user and timezone.now() - user.date_joined < timedelta(minutes=1)
         if user and just_made and user.email == address(typed["email"]) and user.check_password(typed["password1"]):
-            response: HttpResponse = perform_login(self.request, user, redirect_url=self.get_next_url())
-            return response
-        return super().form_invalid(form)
+            response: HttpResponse = perform_login(self.request, user, redirect_url=next_page(self.request))
+        else:
+            response = super().form_invalid(form)
+        return response
 
 
 class PasswordResetView(allauth_views.PasswordResetView):
@@ -45,4 +47,4 @@ class PasswordResetView(allauth_views.PasswordResetView):
 
     def get_success_url(self) -> str:
         # `next` is for after the reset, and travels in the mailed link.
-        return str(self.passthrough_next_url(reverse("account_reset_password_done")))
+        return reverse("account_reset_password_done") + way_back(self.request)

@@ -3,11 +3,22 @@
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import timedelta
 
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.core.mail.backends.base import BaseEmailBackend
 from django.utils import timezone
+
+KEEP = timedelta(days=14)  # longer than its links last
+
+
+def prune() -> None:
+    oldest = (timezone.now() - KEEP).timestamp()
+    for path in (settings.UNO_DATA_DIR / "mail").glob("*"):
+        with suppress(FileNotFoundError):
+            if path.suffix in (".eml", ".new") and path.stat().st_mtime < oldest:
+                path.unlink()
 
 
 class EmailBackend(BaseEmailBackend):

@@ -8,11 +8,11 @@ from hashlib import sha256
 from typing import Any
 
 from django.core.cache import cache
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 # After this, the same page reached by Back may act again.
 _REMEMBERED_SECONDS = 60
@@ -29,7 +29,7 @@ def once(view: View) -> View:
     """A repeat of an accepted POST gets the first one's answer. One that was refused is tried again."""
 
     @wraps(view)
-    def guarded(request: HttpRequest, **parts: Any) -> HttpResponse:
+    def guarded(request: HttpRequest, **parts: Any) -> HttpResponseBase:
         if not request.POST.get("once"):
             return view(request, **parts)
         key = _key(request)

@@ -7,9 +7,11 @@ person) with either a fresh table as `html` or, for a list, `stale`.
 import json
 import logging
 import time
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -27,7 +29,7 @@ from accounts import presence, sessions
 from accounts.models import User
 from accounts.reading import reading_as
 
-from .display import table
+from .display import table, watchers
 from .services import live, relay, selectors
 from .snapshot import Snapshot
 
@@ -36,11 +38,15 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 MAX_MESSAGES = 30  # in ten seconds; a page sends about one
+# In each server process. Visitors share one allowance, so that they cannot take the players' room.
+MAX_SOCKETS, MAX_FOR_VISITORS, MAX_FOR_A_PERSON = 10_000, 2000, 50
 SESSION_CHECK_SECONDS = 60
 POLICY_VIOLATION, NOT_ALLOWED, TRY_AGAIN_LATER = 4008, 4003, 1013
 _UNREAD_PUSHES = 100
 
 _pool = ThreadPoolExecutor(3, thread_name_prefix="socket")
+_open: Counter[int | str | None] = Counter()  # by user, with None for visitors, and "all"
+_read_push = lru_cache(32)(Snapshot.loads)  # every socket at a table gets the same one
 
 
 async def _query(function: Callable[..., T], *args: Any) -> T:
@@ -61,6 +67,7 @@ class PageSocket(AsyncWebsocketConsumer):
         self.scope, self.base_send = scope, send
         self.inbox = relay.Inbox(_UNREAD_PUSHES)
         self.joined: list[str] = []
+        self.counted_as: list[int | str | None] = []
         sources: list[Any] = [receive, self.inbox.get]
         try:
             with suppress(StopConsumer):
@@ -68,6 +75,7 @@ class PageSocket(AsyncWebsocketConsumer):
         finally:
             for group in self.joined:
                 relay.leave(group, self.inbox)
+            _open.subtract(self.counted_as)
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         if message["type"] == "websocket.disconnect":
@@ -93,7 +101,18 @@ class PageSocket(AsyncWebsocketConsumer):
             await self.refuse(NOT_ALLOWED)
             return
         self.user = await _query(self.session_user)
-        await self.open()
+        if self.take_room():
+            await self.open()
+        else:
+            await self.refuse(TRY_AGAIN_LATER)
+
+    def take_room(self) -> bool:
+        who, most = (self.user.pk, MAX_FOR_A_PERSON) if self.user else (None, MAX_FOR_VISITORS)
+        if _open["all"] >= MAX_SOCKETS or (settings.UNO_RATE_LIMITS and _open[who] >= most):
+            return False
+        self.counted_as = ["all", who]
+        _open.update(self.counted_as)
+        return True
 
     async def open(self) -> None:
         await self.refuse(NOT_ALLOWED)
@@ -185,6 +204,7 @@ class TableSocket(PageSocket):
     stamp = ""
     elsewhere = 0  # games that wait for this person, other than this one
     my_turn = False
+    seated = False
 
     async def open(self) -> None:
         self.game_id = self.scope["url_route"]["kwargs"]["game_id"]
@@ -215,11 +235,12 @@ class TableSocket(PageSocket):
         if message["id"] != self.game_id:
             self.elsewhere = await _query(self.count_waiting, False, self.game_id)
             await self.tell(waiting=self.elsewhere + self.my_turn, elsewhere=self.elsewhere)
-        elif (snapshot := Snapshot.loads(message["snapshot"])).revision > self.revision:
-            await self.show(snapshot)
+        elif (snapshot := _read_push(message["snapshot"])).revision > self.revision:
+            await self.show(snapshot, message["snapshot"])
 
-    async def show(self, snapshot: Snapshot) -> None:
-        if not snapshot.visible_to(self.user):  # they have just lost their seat
+    async def show(self, snapshot: Snapshot, as_text: str = "") -> None:
+        was_seated, self.seated = self.seated, snapshot.player(self.user) is not None
+        if not self.seated and (was_seated or not snapshot.public):  # their page then asks the site why
             await self.refuse(NOT_ALLOWED)
             return
         self.revision, self.stamp, self.my_turn = (
@@ -229,5 +250,8 @@ class TableSocket(PageSocket):
         )
         csrf_token = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME, "")
         with reading_as(self.user, self.language):
-            html = table.render(snapshot, self.user, csrf_token=csrf_token, elsewhere=self.elsewhere)
+            if self.seated:
+                html = table.render(snapshot, self.user, csrf_token=csrf_token, elsewhere=self.elsewhere)
+            else:
+                html = watchers.render(snapshot, as_text or snapshot.dumps(), csrf_token, self.elsewhere)
         await self.tell(version=snapshot.version, html=html, waiting=self.elsewhere + self.my_turn)

@@ -1,26 +1,35 @@
-"""Serves Django's synchronous views from a fixed pool of threads."""
+"""Serves Django's synchronous views from fixed pools of threads."""
 
 import asyncio
 import contextvars
+import io
+import re
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import IO, Any
 
+from channels.db import DatabaseSyncToAsync
 from django.conf import settings
 from django.core import signals
-from django.core.exceptions import RequestAborted, RequestDataTooBig
+from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
-from django.http import HttpResponse, HttpResponseBase
-from django.utils.translation import gettext
+from django.http import HttpResponseBase, parse_cookie
+from django.utils import timezone
 
-from games.engine import MAX_RECORD_BYTES
+from accounts import sessions
+from games.services import arrivals
 
-Receive = Callable[[], Awaitable[Any]]
+from . import bodies
+from .bodies import Receive
+
 Send = Callable[[Any], Awaitable[None]]
 
-# Room above the largest record, so that a slightly larger one gets the upload form's own message.
-MAX_BODY_BYTES = 2 * MAX_RECORD_BYTES
+_UPLOAD = "/records/upload/"
+_BEATS_A_DEADLINE = re.compile(r"/games/\w+/(move|time)/|/turn/[^/]+/")
+# These may queue for `games.services.heavy`, and must not use up the threads that moves need while they do.
+_MAY_BE_HEAVY = re.compile(r"/records/|/settings/export/|/games/\w+/(replay/|record\.json)")
+_HEAVY_THREADS = 16
 
 
 class PooledHandler(ASGIHandler):
@@ -32,19 +41,43 @@ class PooledHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         self.pool = ThreadPoolExecutor(settings.UNO_THREADS, thread_name_prefix="view")
+        self.heavy_pool = ThreadPoolExecutor(_HEAVY_THREADS, thread_name_prefix="heavy")
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         with suppress(RequestAborted):
             try:
-                body = await self.read_body(_limited(receive))
-            except RequestDataTooBig:
-                reason = gettext("That is too large: the limit is %(size)d MB.") % {"size": MAX_RECORD_BYTES >> 20}
-                response: HttpResponseBase = HttpResponse(reason, "text/plain; charset=utf-8", status=413)
-            else:
-                # A fresh context, so that no language or time zone is left over from the thread's last request.
-                run = contextvars.Context().run
-                response = await asyncio.get_running_loop().run_in_executor(self.pool, run, self.respond, scope, body)
-            await self.send_response(response, send)
+                body = await self.read_within_limits(scope, receive)
+            except (bodies.TooLarge, bodies.TooSlow) as refusal:
+                # The middleware answers, so that the page is in the site's frame and the reader's language.
+                headers = [header for header in scope["headers"] if not header[0].startswith(b"content-")]
+                scope, body = scope | {"headers": headers, "refused_body": refusal}, io.BytesIO()
+            await self.send_response(await self.answer(scope, body), send)
+
+    async def read_within_limits(self, scope: Any, receive: Receive) -> IO[bytes]:
+        headers, most = dict(scope["headers"]), bodies.MAX_FORM_BYTES
+        if scope["method"] == "POST" and scope["path"] == _UPLOAD and await self.is_logged_in(headers):
+            most = bodies.MAX_UPLOAD_BYTES
+        if int(headers.get(b"content-length", 0)) > most:
+            raise bodies.TooLarge
+        return await self.read_body(bodies.limited(receive, most))
+
+    async def is_logged_in(self, headers: dict[bytes, bytes]) -> bool:
+        key = parse_cookie(headers.get(b"cookie", b"").decode("latin1")).get(settings.SESSION_COOKIE_NAME)
+        try:
+            return bool(await DatabaseSyncToAsync(sessions.user_of, thread_sensitive=False, executor=self.pool)(key))
+        except arrivals.CANNOT_SAVE:
+            return False
+
+    async def answer(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
+        arrived, path, posted = timezone.now(), scope["path"], scope["method"] == "POST"
+        pool = self.heavy_pool if _MAY_BE_HEAVY.match(path) else self.pool
+        with arrivals.here.move() if posted and _BEATS_A_DEADLINE.match(path) else nullcontext():
+            # A fresh context, so that no language or time zone is left over from the thread's last request.
+            run = contextvars.Context().run
+            response = await asyncio.get_running_loop().run_in_executor(pool, run, self.respond, scope, body)
+            if posted and response.status_code == 503:
+                arrivals.here.failed(since=arrived)
+        return response
 
     def respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         signals.request_started.send(sender=type(self), scope=scope)
@@ -56,17 +89,3 @@ class PooledHandler(ASGIHandler):
         assert response is not None
         response.close()  # gives this thread's database connection back
         return response
-
-
-def _limited(receive: Receive) -> Receive:
-    size = 0
-
-    async def limited() -> Any:
-        nonlocal size
-        message = await receive()
-        size += len(message.get("body", b""))
-        if size > MAX_BODY_BYTES:
-            raise RequestDataTooBig
-        return message
-
-    return limited

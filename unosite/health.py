@@ -24,7 +24,7 @@ def _redis() -> str:
 @require_safe
 def healthz(request: HttpRequest) -> JsonResponse:
     try:
-        database, age = "ok", downtime.sweep_age()
+        database, age = "down" if downtime.saving_fails() else "ok", downtime.sweep_age()
     except Error:
         database, age = "down", None
     parts = {

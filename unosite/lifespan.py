@@ -12,7 +12,8 @@ from django.conf import settings
 
 from games.services import deadlines, downtime, mailer, relay
 
-from .handler import Receive, Send
+from .bodies import Receive
+from .handler import Send
 
 logger = logging.getLogger(__name__)
 

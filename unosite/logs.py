@@ -2,6 +2,7 @@
 
 import logging
 import re
+import sqlite3
 import time
 
 import psycopg
@@ -12,6 +13,8 @@ _TOKEN = re.compile(r"(/(?:join|turn|u|confirm-email|reset/key)/)[^/\s]+")
 _REPEAT_SECONDS = 30
 # SQLSTATE: a connection that failed, and a server that is stopping or starting.
 _CONNECTION_STATES = ("08", "57P")
+_CANNOT_SAVE = (psycopg.errors.DiskFull, psycopg.errors.ReadOnlySqlTransaction)
+_SQLITE_CANNOT_SAVE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY", "SQLITE_READONLY")
 
 
 class Formatter(logging.Formatter):
@@ -20,22 +23,24 @@ class Formatter(logging.Formatter):
 
 
 class Outages(logging.Filter):
-    """Each logger says that PostgreSQL or Redis is unreachable twice a minute, in one line with no traceback."""
+    """Each logger says that the database or Redis has failed twice a minute, in one line with no traceback."""
 
     def __init__(self) -> None:
         super().__init__()
         self.quiet_until: dict[tuple[str, str], float] = {}
 
     def filter(self, record: logging.LogRecord) -> bool:
+        if record.name.startswith("django.security."):  # a malformed request, which anybody can send
+            record.exc_info = None
         errors = (*(record.exc_info or ()), *(record.args or ()))
         if not (outage := next(filter(None, map(_outage, errors)), None)):
             return True
-        service, error = outage
+        trouble, error = outage
         now = time.monotonic()
-        if now < self.quiet_until.get((record.name, service), now):
+        if now < self.quiet_until.get((record.name, trouble), now):
             return False
-        self.quiet_until[record.name, service] = now + _REPEAT_SECONDS
-        record.msg, record.args = "%s is unreachable: %s", (service, " ".join(str(error).split()))
+        self.quiet_until[record.name, trouble] = now + _REPEAT_SECONDS
+        record.msg, record.args = "%s: %s", (trouble, " ".join(str(error).split()))
         record.exc_info = record.exc_text = None
         return True
 
@@ -48,8 +53,12 @@ def not_a_clients_bad_text(record: logging.LogRecord) -> bool:
 def _outage(error: object) -> tuple[str, Exception] | None:
     while isinstance(error, Exception):
         if isinstance(error, redis.ConnectionError | redis.TimeoutError):
-            return "Redis", error
+            return "Redis is unreachable", error
         if isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(_CONNECTION_STATES):
-            return "PostgreSQL", error
+            return "PostgreSQL is unreachable", error
+        if isinstance(error, _CANNOT_SAVE):
+            return "PostgreSQL cannot save", error
+        if isinstance(error, sqlite3.Error) and getattr(error, "sqlite_errorname", "").startswith(_SQLITE_CANNOT_SAVE):
+            return "SQLite cannot save", error
         error = error.__cause__ or error.__context__
     return None

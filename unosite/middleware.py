@@ -1,15 +1,21 @@
-"""What every response gets: a line in the log and the security headers."""
+"""What every request passes through, apart from Django's own middleware."""
 
 import logging
 import time
+from collections.abc import Iterator
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import is_valid_path
 from django.utils.encoding import escape_uri_path
 
 from accounts.middleware import Handler
 
+from . import bodies, errors
+
 logger = logging.getLogger("unosite.access")
+
+_STRAY_MARKS = 10
 
 
 def access_log(get_response: Handler) -> Handler:
@@ -40,3 +46,39 @@ def security_headers(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+def refused_bodies(get_response: Handler) -> Handler:
+    """Answers a request whose body `unosite.handler` would not read."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        refusal = getattr(request, "scope", {}).get("refused_body")
+        if refusal is None:
+            return get_response(request)
+        return errors.too_large(request) if isinstance(refusal, bodies.TooLarge) else errors.too_slow(request)
+
+    return middleware
+
+
+def pasted_links(get_response: Handler) -> Handler:
+    """A link that was copied with the comma, bracket or words after it still opens."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.method in ("GET", "HEAD") and not request.path.endswith("/") and not is_valid_path(request.path):
+            for path in _shorter(request.path):
+                if is_valid_path(path):
+                    return HttpResponseRedirect(escape_uri_path(path))
+        return get_response(request)
+
+    return middleware
+
+
+def _shorter(path: str) -> Iterator[str]:
+    link = path.split()[0]
+    if link != path:
+        yield from (link, f"{link}/")
+    for _ in range(_STRAY_MARKS):
+        if link[-1].isalnum() or link[-1] == "/":
+            return
+        link = link[:-1]
+        yield from (link, f"{link}/")

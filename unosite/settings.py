@@ -39,6 +39,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "unosite.middleware.security_headers",
     "django.middleware.gzip.GZipMiddleware",
+    "unosite.middleware.pasted_links",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -47,6 +48,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "unosite.middleware.refused_bodies",
 ]
 
 TEMPLATES = [
@@ -135,6 +137,7 @@ ALLAUTH_TRUSTED_PROXY_COUNT = _proxies
 
 # Security
 
+FILE_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024  # a larger body waits on disk, however many are arriving
 ALLOWED_HOSTS = [_site.netloc.removesuffix(f":{_site.port}"), "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [UNO_SITE_URL]
 CSRF_FAILURE_VIEW = "games.views.pages.form_expired"

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.models import Game, Status
 
-from . import clocks, downtime, lobby, notices, tidying, turns
+from . import arrivals, clocks, downtime, lobby, notices, tidying, turns
 from .table import Table, locked
 
 logger = logging.getLogger(__name__)
@@ -21,6 +21,16 @@ _AFTER_A_FAULT = timedelta(seconds=30)
 
 
 def sweep() -> None:
+    began = timezone.now()
+    try:
+        _visit_due_games()
+    except arrivals.CANNOT_SAVE:
+        arrivals.here.failed(since=began)
+        raise
+    tidying.tidy_if_due()
+
+
+def _visit_due_games() -> None:
     began = time.monotonic()
     # Between batches the pulse is taken again, so that a long backlog does not look like an outage.
     while (now := downtime.take_pulse()) is not None:
@@ -29,7 +39,6 @@ def sweep() -> None:
             _visit(game_id, now)
         if len(due) < _BATCH or time.monotonic() - began > _LONGEST_SWEEP_SECONDS:
             break
-    tidying.tidy_if_due()
 
 
 def _visit(game_id: str, now: datetime) -> None:

@@ -1,6 +1,7 @@
-"""Nobody loses a turn because the site was down: the time is given back to every running clock."""
+"""Nobody loses a turn to the site: a move that has arrived is waited for, and lost time goes back on every clock."""
 
 import logging
+import secrets
 from datetime import datetime, timedelta
 from functools import lru_cache
 
@@ -9,23 +10,40 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.sleep import Sleep
-from games.models import Game, Pulse
+from games.models import By, Game, LoggedMove, Pulse
 
-from . import clocks
+from . import arrivals, clocks
 
 logger = logging.getLogger(__name__)
 
 GAP = timedelta(minutes=1)
 # A pulse is written this often, rather than at every sweep, to keep an idle site's disk quiet.
 PULSE = timedelta(seconds=3)
-# Beside Celery, sweeps act only up to a server's latest pulse, so this adds to the delay of every timer.
+# Beside Celery, sweeps act only up to the servers' latest pulses, so this adds to the delay of every timer.
 SERVER_PULSE_SECONDS = 0.5
-_SWEEP, _SERVER = "sweep", "server"
+# A server whose pulse is this far behind another's has stopped, and is no longer waited for.
+SERVER_GONE = timedelta(seconds=10)
+_PROBE_ROWS = 200  # more than fits in the room that is left in a table's last pages
+
+# The rows of `Pulse`. "failing" exists from a failed write until its time is credited.
+_SWEEP, _FAILING, _CREDITED, _SERVERS = "sweep", "failing", "credited", "server"
+_THIS_SERVER = f"{_SERVERS}.{secrets.token_hex(6)}"
 
 
 def note_server_alive() -> None:
-    pulse = Pulse(name=_SERVER, at=timezone.now())
-    Pulse.objects.bulk_create([pulse], update_conflicts=True, unique_fields=["name"], update_fields=["at"])
+    # In this order, so that no pulse vouches for a move whose failure a sweep could not know of yet.
+    answered_until = arrivals.here.answered_until()
+    _share_failure()
+    pulse = Pulse(name=_THIS_SERVER, at=timezone.now(), answered_until=answered_until)
+    changes = ["at", "answered_until"]
+    Pulse.objects.bulk_create([pulse], update_conflicts=True, unique_fields=["name"], update_fields=changes)
+
+
+def forget_stopped_servers() -> None:
+    """The latest pulse always stays, since it tells the workers when no server is left."""
+    servers = Pulse.objects.filter(name__startswith=_SERVERS)
+    if latest := servers.order_by("-at").first():
+        servers.filter(at__lt=latest.at - timedelta(hours=1)).delete()
 
 
 def sweep_age() -> timedelta | None:
@@ -33,29 +51,63 @@ def sweep_age() -> timedelta | None:
     return timezone.now() - at if at else None
 
 
+def saving_fails() -> bool:
+    return arrivals.here.failing_since is not None or Pulse.objects.filter(name=_FAILING).exists()
+
+
 def take_pulse() -> datetime | None:
-    """The moment up to which a sweep may act, with any gap before it credited; ``None`` if it must stand still."""
+    """The moment up to which a sweep may act, with any time lost before it credited; ``None`` if it must wait."""
     now = _last_playable()
     if timezone.now() - now > GAP:
         _warn_of_no_server(now)
         return None
-    if (age := sweep_age()) is not None and age < PULSE:
+    _share_failure()
+    marks = _marks()
+    if _FAILING not in marks and _SWEEP in marks and timezone.now() - marks[_SWEEP] < PULSE:
         return now
     with transaction.atomic():
         # Under this lock, one sweep credits a gap and the others find it closed.
         pulse, _ = Pulse.objects.select_for_update().get_or_create(name=_SWEEP, defaults={"at": now})
-        now = _last_playable()
-        if now - pulse.at > GAP:
-            _credit(pulse.at, now)
+        now, marks = _last_playable(), _marks()
+        lost_since = [pulse.at] if now - pulse.at > GAP else []
+        if _FAILING in marks:
+            _prove_that_moves_can_be_saved()
+            # A process may report a failure only after another has credited that time.
+            lost_since.append(max(marks[_FAILING], marks.get(_CREDITED, marks[_FAILING])))
+            Pulse.objects.filter(name=_FAILING).delete()
+        if lost_since:
+            _credit(min(lost_since), timezone.now())
         pulse.at = _last_playable()  # read again, or a slow credit would itself look like a gap
         pulse.save()
     return now
 
 
+def _marks() -> dict[str, datetime]:
+    return dict(Pulse.objects.filter(name__in=(_SWEEP, _FAILING, _CREDITED)).values_list("name", "at"))
+
+
 def _last_playable() -> datetime:
-    """A worker may outlive every server, and must not pass people who have no way to move."""
-    served = Pulse.objects.filter(name=_SERVER).values_list("at", flat=True).first() if settings.REDIS_URL else None
-    return min(timezone.now(), served or timezone.now())
+    """Every move that arrived before this moment has been answered, and a server was there to take it."""
+    moments = [arrivals.here.answered_until()]
+    if settings.REDIS_URL and (servers := list(Pulse.objects.filter(name__startswith=_SERVERS))):
+        latest = max(server.at for server in servers)
+        moments += [server.answered_until or server.at for server in servers if latest - server.at < SERVER_GONE]
+    return min(moments)
+
+
+def _share_failure() -> None:
+    if since := arrivals.here.failing_since:
+        Pulse.objects.get_or_create(name=_FAILING, defaults={"at": since})
+        Pulse.objects.filter(name=_FAILING, at__gt=since).update(at=since)
+        arrivals.here.forget_failure(since)
+
+
+def _prove_that_moves_can_be_saved() -> None:
+    """Raises if not. A pulse is no proof, since it reuses its own room and can be written on a full disk."""
+    entry = {"game_id": "-", "move": {}, "events": [], "by": By.SITE, "at": timezone.now()}
+    with transaction.atomic():
+        LoggedMove.objects.bulk_create(LoggedMove(number=number, **entry) for number in range(_PROBE_ROWS))
+        transaction.set_rollback(True)
 
 
 @lru_cache(maxsize=1)  # once for each outage
@@ -73,4 +125,5 @@ def _credit(since: datetime, now: datetime) -> None:
         game.revision += 1
     # `due_at` may now be early, which only makes the sweep look and reschedule.
     Game.objects.bulk_update(games, ["deadline", "revision"], batch_size=200)
-    logger.warning("no sweep for %d s: credited to %d running clocks", (now - since).total_seconds(), len(games))
+    Pulse.objects.update_or_create(name=_CREDITED, defaults={"at": now})
+    logger.warning("%d s were lost: credited to %d running clocks", (now - since).total_seconds(), len(games))

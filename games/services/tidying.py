@@ -5,7 +5,10 @@ from datetime import timedelta
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from accounts import mail_folder
 from games.models import Notice, Pulse, Upload
+
+from . import downtime
 
 KEEP_UPLOADS = timedelta(days=7)
 # Longer than any turn or waiting table lives, since a notice's row is what stops it being sent twice.
@@ -19,3 +22,5 @@ def tidy_if_due() -> None:
         Session.objects.filter(expire_date__lt=now).delete()
         Upload.objects.filter(created_at__lt=now - KEEP_UPLOADS).delete()
         Notice.objects.filter(created_at__lt=now - _KEEP_NOTICES, due_at=None).delete()
+        downtime.forget_stopped_servers()
+        mail_folder.prune()

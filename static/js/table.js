@@ -98,6 +98,8 @@ async function send(form, body) {
     const response = await fetch(form.getAttribute("action"), options);
     if (response.status === 204) {
       alerts.replaceChildren();
+      // The same words again are now meant, unlike a second try after a lost reply.
+      if (form.elements.once) form.elements.once.value = Math.random();
       for (const field of form.querySelectorAll("input[type=text]")) {
         const sent = body.get(field.name);
         if (field.value.startsWith(sent)) field.setRangeText("", 0, sent.length);

@@ -37,7 +37,7 @@ def test_too_many_sleeping_hours(ana):
     ana.go("/settings/")
     ana("[name=sleep_start]").fill("01:00")
     ana("[name=sleep_end]").fill("20:00")
-    ana.follow(ana("form:has([name=sleep_start])").get_by_role("button", name="Save").first)
+    ana.follow(ana("#sleep button"))
     sees_reason(ana, "at most 12 a day")
 
 

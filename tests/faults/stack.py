@@ -143,10 +143,10 @@ class Play:
 
     def try_to_move(self, person):
         page = person.get(self.game)
-        assert page.status_code in (200, 500), "logged out"
+        assert page.status_code in (200, 503), "logged out"
         if page.status_code == 200 and (move := next_move(page.text)):
             answer = person.post(f"{self.game}move/", **move)
-            assert answer.status_code in (302, 409, 500)
+            assert answer.status_code in (302, 409, 503)
             if answer.status_code == 302:
                 assert answer.headers["Location"] == self.game
                 seat = int(soup(page.text).select_one("#table")["data-seat"])

@@ -66,7 +66,7 @@ def test_while_postgresql_is_away_nothing_is_acknowledged_and_the_site_says_why(
         full.postgres.process.stop(signal.SIGINT)
         heartbeat(socket)
         answer = mover.post(f"{game}move/", version=0, action="draw")
-        assert (answer.status_code, "Your games are safe" in answer.text) == (500, True)
+        assert (answer.status_code, "Your games are safe" in answer.text) == (503, True)
         health = mover.get("/healthz")
         assert (health.status_code, health.json()["database"]) == (503, "down")
         with pytest.raises(ConnectionClosed):

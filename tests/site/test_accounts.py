@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.core import mail
+from django.db import connection
 from django.test import Client
 
 from accounts.models import Letter, User
@@ -201,3 +202,12 @@ class TestByInvitation:
         game = waiting(ana, public=True)
         for path in ("/lobby/", game.get_absolute_url()):
             assert game.token not in client.get(path).text
+
+
+def test_a_password_is_hashed_outside_any_transaction(client, monkeypatch):
+    depths, hash_it = [], User.set_password
+    monkeypatch.setattr(
+        User, "set_password", lambda *args: (depths.append(len(connection.atomic_blocks)), hash_it(*args))
+    )
+    sign_up(client, "Eva")
+    assert depths == [len(connection.atomic_blocks)]

@@ -5,7 +5,8 @@ from django.test import Client
 
 from accounts.models import Block, User
 from games.models import Message, Report, Status
-from games.services import mailer, turn_links
+from games.services import chat, mailer, turn_links
+from tests.support.forms import submit
 from tests.support.scenes import PASSWORD, dealt
 from tests.support.visits import boss, game_id, listed, page, texts, waiting, won
 
@@ -59,6 +60,28 @@ def test_a_running_game_goes_on_without_each_others_chat(block, as_user, ana, ru
     assert as_user(rui).post(f"/games/{game.pk}/move/", {"version": 0, "action": "draw"}).status_code == 302
 
 
+@pytest.mark.parametrize("table", [dealt, waiting], ids=["in play", "waiting, which one of them must leave"])
+def test_what_was_said_before_a_block_can_still_be_reported(block, as_user, ana, rui, table):
+    game = table(ana, rui)
+    as_user(ana).post(f"/games/{game.pk}/chat/", {"text": "before"})
+    block()
+    as_user(ana).post(f"/games/{game.pk}/chat/", {"text": "after"})
+    client = as_user(rui)
+    shown = client.get(game.get_absolute_url(), follow=True)
+    assert texts(shown, ".said") == ["before"]
+    client.post(page(shown).select_one("#messages a")["href"])
+    assert Report.objects.get().message.text == "before"
+
+
+@pytest.mark.parametrize(("allowance", "reports"), [(20, 1), (0, 0)])
+def test_report_and_block_is_one_step_and_always_blocks(monkeypatch, as_user, ana, rui, allowance, reports):
+    monkeypatch.setattr(chat, "REPORTS_A_DAY", allowance)
+    game, client = dealt(ana, rui), as_user(ana)
+    message = Message.objects.create(game=game, user=rui, text="boo")
+    submit(client, client.get(f"/games/{game.pk}/chat/{message.pk}/report/"), "[name=block]")
+    assert (Block.objects.get().blocked, Report.objects.count()) == (rui, reports)
+
+
 def test_only_the_blocker_sees_and_lifts_a_block(as_user, ana, rui):
     for name in ("Rui", "Rui", "Ana"):
         as_user(ana).post(f"/players/{name}/block/")
@@ -73,7 +96,8 @@ def act(as_user, django_capture_on_commit_callbacks):
 
     def run(action, row, path="/admin/accounts/user/"):
         with django_capture_on_commit_callbacks(execute=True):
-            assert client.post(path, {"action": action, "_selected_action": row.pk}).status_code == 302
+            answer = client.post(path, {"action": action, "_selected_action": row.pk}, follow=True)
+        return texts(answer, ".messagelist li")
 
     return run
 
@@ -81,7 +105,8 @@ def act(as_user, django_capture_on_commit_callbacks):
 def test_a_suspended_person_is_out_until_the_admin_lifts_it(act, as_user, mailoutbox, ana, rui):
     client, game, table = as_user(rui), dealt(ana, rui), waiting(rui, public=True)
     link, login = turn_links.link(game.seats.get(user=rui).pk, 1, rui), {"login": "Rui", "password": PASSWORD}
-    act("suspend_accounts", rui)
+    assert act("suspend_accounts", rui) == ["Rui is suspended."]
+    assert act("suspend_accounts", rui) == ["Rui was already suspended."]
     assert client.get("/games/").status_code == 302
     assert Client().get(link).status_code == 404
     assert "suspended" in Client().post("/accounts/login/", login, follow=True).text
@@ -89,7 +114,7 @@ def test_a_suspended_person_is_out_until_the_admin_lifts_it(act, as_user, mailou
     table.refresh_from_db()
     mailer.sweep()
     assert (table.status, mailoutbox) == (Status.CANCELLED, [])
-    act("restore_accounts", rui)
+    assert act("restore_accounts", rui) == ["Rui can log in again."]
     assert Client().post("/accounts/login/", login).url == "/games/"
 
 
@@ -100,5 +125,21 @@ def test_the_admin_suspends_the_author_of_a_reported_message(act, ana, rui):
 
 
 def test_an_admin_cannot_lock_the_admins_out(act):
-    act("suspend_accounts", User.named("Boss"))
+    assert act("suspend_accounts", User.named("Boss")) == ["Boss is a superuser, and was not suspended."]
     assert User.named("Boss").is_active
+
+
+def test_a_suspended_players_profile_and_tables_offer_nothing_that_cannot_work(act, as_user, ana, rui):
+    client, running, over = as_user(ana), dealt(ana, rui), won(ana, rui)
+    offers = {"/players/Rui/": "main a[href*=invite]", running.get_absolute_url(): "#give-time"}
+    offers[over.get_absolute_url()] = "#rematch"
+
+    def offered():
+        return [bool(page(client.get(path)).select(selector)) for path, selector in offers.items()]
+
+    assert offered() == [True] * 3
+    act("suspend_accounts", rui)
+    assert offered() == [False] * 3
+    assert "suspended" in texts(client.get(running.get_absolute_url()), "#state")[0]
+    act("restore_accounts", rui)
+    assert offered() == [True] * 3

@@ -1,11 +1,12 @@
 """Auto-pass, misses, more time, and the credit for downtime."""
 
+import os
 from datetime import timedelta
 
 import pytest
 
-from games.models import Game, Notice
-from games.services import deadlines
+from games.models import Game, Notice, Pulse
+from games.services import arrivals, deadlines, downtime
 from tests.support.play import (
     NIGHT,
     change,
@@ -189,3 +190,70 @@ def test_old_notices_are_tidied_away(game, rui, clock):
     assert Notice.objects.count() == 3
     clock.run(days=2)
     assert Notice.objects.count() == 0
+
+
+def test_a_move_that_has_arrived_is_waited_for(game, rui, clock):
+    clock.run(days=1, seconds=-1)
+    with arrivals.here.move():
+        clock.run(seconds=30)
+        make(game, rui, "draw")
+    clock.run()
+    assert log(game) == [(1, "draw", "player")]
+
+
+def test_a_move_that_arrives_after_the_deadline_holds_nothing_up(game, clock):
+    clock.jump(days=1)
+    with arrivals.here.move():
+        clock.run(seconds=1)
+    assert log(game) == [(1, "timeout", "site")]
+
+
+def test_a_worker_waits_for_every_living_server(settings, game, clock):
+    settings.REDIS_URL = "redis://unused.test"
+
+    def sweep_with(**servers):
+        for name, (ago, answered_ago) in servers.items():
+            times = {
+                "at": clock.now - timedelta(seconds=ago),
+                "answered_until": clock.now - timedelta(seconds=answered_ago),
+            }
+            Pulse.objects.update_or_create(name=f"server.{name}", defaults=times)
+        clock.run()
+        return log(game)
+
+    clock.jump(days=1, seconds=2)
+    assert sweep_with(idle=(0, 0), busy=(0, 3)) == []
+    assert sweep_with(busy=(9, 9)) == []
+    assert sweep_with(busy=(10, 10)) == [(1, "timeout", "site")]
+
+
+def test_tidying_keeps_the_last_servers_pulse(settings, game, clock):
+    settings.REDIS_URL = "redis://unused.test"
+    for name, hours in (("server.old", 2), ("server.last", 0)):
+        Pulse.objects.create(name=name, at=clock.now - timedelta(hours=hours))
+    for _ in range(3):
+        clock.run(days=1)
+    assert (log(game), [pulse.name for pulse in Pulse.objects.filter(name__startswith="server")]) == (
+        [],
+        ["server.last"],
+    )
+
+
+def test_a_failure_that_two_processes_report_is_credited_once(game, clock):
+    began = clock.now
+    for _ in range(2):
+        arrivals.here.failed(since=began)
+        clock.run(seconds=20)
+    assert stored(game).deadline - game.deadline == timedelta(seconds=40)
+    assert not downtime.saving_fails()
+
+
+def test_saved_mail_is_pruned_after_two_weeks(settings, tmp_path, clock):
+    settings.UNO_DATA_DIR = tmp_path
+    (tmp_path / "mail").mkdir()
+    clock.run()
+    for name, days in (("old.eml", 14), ("new.eml", 13), ("notes.txt", 99)):
+        (path := tmp_path / "mail" / name).touch()
+        os.utime(path, (0, (clock.now - timedelta(days=days)).timestamp()))
+    clock.run(hours=2)
+    assert sorted(path.name for path in (tmp_path / "mail").iterdir()) == ["new.eml", "notes.txt"]

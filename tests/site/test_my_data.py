@@ -6,12 +6,16 @@ import pytest
 from django.apps import apps
 from django.core import serializers
 from django.core.management import call_command
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Block, User
 from games import engine
-from games.models import Message, Rating, Status
-from games.services import records
+from games.models import Message, Rating, Report, Status
+from games.services import deletion, export, lobby, records
+from games.services.refusals import Refused
+from games.services.table import locked
 from tests.support.routes import RECORD
 from tests.support.scenes import PASSWORD, dealt, make, person
 from tests.support.visits import boss, texts, waiting, won
@@ -104,3 +108,51 @@ def test_the_name_and_address_are_free_again(delete, client, ana):
     fields = {"username": "Ana", "email": ana.email, "password1": PASSWORD, "password2": PASSWORD}
     assert client.post("/accounts/signup/", fields).url == "/games/"
     assert User.named("Ana") != ana
+
+
+def test_my_invitations_and_reports_outlast_me_without_my_name(delete, as_user, ana, rui, bia):
+    table, message = waiting(ana, rui, size=4, guests=(bia,)), Message.objects.create(game=won(rui, ana), user=rui)
+    Report.objects.create(message=message, reporter=ana)
+    delete(ana)
+    client = as_user(bia)
+    assert texts(client.get("/games/"), "#invitations b") == ["Rui invites you to play UNO"]
+    assert client.get("/settings/export/").json()["invitations"][0]["sender__username"] == "Deleted player"
+    assert client.post(f"/games/{table.pk}/invitation/", {"answer": "accept"}).url == table.get_absolute_url()
+    assert str(Report.objects.get().reporter) == "Deleted player"
+
+
+def test_a_join_that_was_under_way_does_not_seat_a_deleted_account(delete, ana, rui):
+    game = waiting(ana)
+    delete(rui)
+    with pytest.raises(Refused, match="deleted"), locked(game.pk) as table:
+        lobby.sit(table, rui)
+
+
+@pytest.mark.parametrize(("size", "status", "seats"), [(3, Status.WAITING, 1), (2, Status.FINISHED, 2)])
+def test_a_join_in_the_middle_of_a_deletion_is_undone(monkeypatch, delete, ana, rui, size, status, seats):
+    game, erase = waiting(ana, size=size), deletion._erase
+
+    def join_first(user):
+        with locked(game.pk) as table:
+            lobby.sit(table, user)
+        erase(user)
+
+    monkeypatch.setattr(deletion, "_erase", join_first)
+    delete(rui)
+    game.refresh_from_db()
+    assert (game.status, game.seats.count()) == (status, seats)
+
+
+def test_the_export_reads_games_in_batches(monkeypatch, ana, rui):
+    def exported():
+        with CaptureQueriesContext(connection) as queries:
+            return json.loads("".join(export.as_json(ana)))["games"], len(queries)
+
+    games = [won(ana, rui)]
+    _, for_one = exported()
+    games += [won(rui, ana) for _ in range(4)]
+    whole, for_five = exported()
+    assert for_five == for_one
+    assert [entry["record"] for entry in whole] == [records.export(game) for game in games]
+    monkeypatch.setattr(export, "_GAMES_A_BATCH", 2)
+    assert exported()[0] == whole

@@ -4,6 +4,7 @@ import pytest
 
 from games import engine
 from games.models import Game, Status
+from tests.support.forms import submit
 from tests.support.scenes import dealt, make, rules
 from tests.support.visits import game_id, listed, page, texts, waiting, won
 
@@ -136,3 +137,23 @@ def test_a_rematch_leaves_out_one_of_two_who_have_blocked_each_other(ana, rui, b
     as_user(bia).post("/players/Rui/block/")
     rematch = Game.objects.get(pk=game_id(as_user(ana).post(again)))
     assert (rematch.size, [invitation.user for invitation in rematch.invitations.all()]) == (2, [rui])
+
+
+def test_go_to_the_rematch_leads_there_when_it_is_over_too(as_user, ana, rui):
+    old, client = won(ana, rui), as_user(ana)
+    rematch = Game.objects.get(pk=game_id(client.post(f"/games/{old.pk}/rematch/")))
+    as_user(rui).post(f"/games/{old.pk}/rematch/")
+    make(rematch, rui, "resign")
+    assert game_id(submit(client, client.get(old.get_absolute_url()), "#rematch")) == rematch.pk
+    assert game_id(client.post(f"/games/{old.pk}/rematch/")) == rematch.pk
+    assert Game.objects.count() == 2
+
+
+def test_go_to_the_rematch_opens_no_table_when_it_was_cancelled(as_user, ana, rui):
+    old, client = won(ana, rui), as_user(rui)
+    rematch = as_user(ana).post(f"/games/{old.pk}/rematch/").url
+    shown = client.get(old.get_absolute_url())
+    as_user(ana).post(f"{rematch}cancel/")
+    refused = submit(client, shown, "#rematch")
+    assert (refused.status_code, texts(refused, "#rematch"), Game.objects.count()) == (409, ["Rematch"], 2)
+    assert submit(client, refused, "#rematch").url not in (rematch, old.get_absolute_url())

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
 from openskill.models import PlackettLuce
 
 from accounts.models import User
@@ -117,3 +118,36 @@ def test_the_leaderboard_ranks_by_rating_and_leaves_out_the_suspended(client, an
     assert texts(client.get("/leaderboard/"), "tbody th") == ["Bia", "Rui", "Ana"]
     User.objects.filter(pk=bia.pk).update(is_active=False)
     assert texts(client.get("/leaderboard/"), "tbody tr") == [f"1Rui{points(rui)}?2", f"2Ana{points(ana)}?1"]
+
+
+def test_the_first_to_resign_ranks_last_and_gains_nothing(ana, rui, bia):
+    Rating.objects.create(user=bia, mu=40)
+    make(make(dealt(ana, rui, bia, rated=True), rui, "resign"), bia, "resign")
+    model = PlackettLuce()
+    expected = model.rate([[model.rating()], [model.rating(40)], [model.rating()]])
+    assert [Rating.objects.get(user=user).mu for user in (ana, bia, rui)] == pytest.approx([r.mu for [r] in expected])
+    assert points(rui) < 1500
+
+
+def test_provisional_players_come_after_the_rest(client, ana, rui, bia):
+    for user, mu, games in ((ana, 40, 9), (rui, 20, 10), (bia, 30, 50)):
+        Rating.objects.create(user=user, mu=mu, games=games)
+    assert texts(client.get("/leaderboard/"), "tbody th") == ["Bia", "Rui", "Ana"]
+
+
+def test_a_rebuild_holds_no_lock_while_it_works_and_counts_games_that_end_meanwhile(monkeypatch, ana, rui, bia):
+    def everything():
+        return list(Rating.objects.order_by("pk").values()), list(Seat.objects.order_by("pk").values())
+
+    won(ana, rui, rated=True), won(bia, rui, rated=True)
+    Rating.objects.update(mu=99)
+    # Each pause between two of its transactions lets another game end.
+    endings = [lambda: won(rui, ana, rated=True), lambda: won(ana, bia, rated=True)]
+    monkeypatch.setattr(ratings, "_BATCH", 1)
+    monkeypatch.setattr(ratings.time, "sleep", lambda _: endings and endings.pop()())
+    outside = len(connection.atomic_blocks)
+    assert [len(connection.atomic_blocks) for _ in ratings.rebuild()] == [outside] * 4
+    with_interruptions = everything()
+    list(ratings.rebuild())
+    assert everything() == with_interruptions
+    assert [rating.games for rating in Rating.objects.order_by("pk")] == [3, 3, 2]

@@ -149,14 +149,30 @@ def test_a_post_from_another_site_is_refused(world, browsers):
     assert through == WITHOUT_CSRF
 
 
+def writes(browser, method, path, *fields):
+    """The tables that a request writes to, but for sessions and rate limits."""
+    with CaptureQueriesContext(connection) as queries:
+        ask(browser, method, path, *fields)
+    found = (
+        re.search(r'(?:INSERT(?: OR \w+)? INTO|(?<!FOR )(?<!KEY )UPDATE|DELETE FROM) "?(\w+)', q["sql"])
+        for q in queries
+    )
+    return {write[1] for write in found if write} - {"django_session", "unosite_cache"}
+
+
+def test_the_check_for_writes_sees_both_fixed_sql_and_the_orms(world, browsers):
+    owner = browsers[-1]
+    assert writes(owner, "get", "/rules/") == {"accounts_user"}  # being seen
+    assert writes(owner, "post", world.path(GAME + "move/"), MOVE) >= {"games_game", "games_seat", "games_loggedmove"}
+    assert writes(owner, "post", world.path(GAME + "chat/"), {"text": "hi"}) >= {"games_message"}
+
+
 def test_a_get_changes_no_game_and_no_account(world, browsers):
-    browsers[-1].get("/rules/")  # being seen is written down
+    for browser in browsers[1:]:
+        browser.get("/rules/")  # being seen is written down
     for route, game, *_ in EXPECTED:
         path = world.path(route, game or "running")
-        with CaptureQueriesContext(connection) as queries:
-            ask(browsers[-1], "get", path)
-        writes = r'(INSERT INTO|UPDATE|DELETE FROM) "(games|accounts|account)_'
-        assert [query["sql"] for query in queries if re.match(writes, query["sql"])] == [], route
+        assert [writes(browser, "get", path) for browser in browsers] == [set()] * 4, route
 
 
 def test_no_page_has_inline_script_or_style(world, browsers):

@@ -257,3 +257,78 @@ def test_a_table_that_never_fills_expires(ana, clock, table, days):
 def test_a_suspended_player_cannot_be_invited(ana, rui):
     User.objects.filter(pk=rui.pk).update(is_active=False)
     assert ask(ana, invite="Rui").status_code == 422
+
+
+def heading(user, path):
+    return words(soup(browser(user).get(path, follow=True)), "h1")
+
+
+def test_whoever_declined_is_told_so_and_can_change_their_mind(ana, rui, clock):
+    game = opened(ana, seats=3, invite="Rui")
+    post(rui, game, "invitation", answer="decline")
+    assert heading(rui, f"/games/{game.pk}/invitation/") == "You declined, but you can change your mind."
+    post(rui, game, "invitation", answer="accept")
+    clock.run()
+    assert (names(game), mailed(), look(ana, game).select("#declined")) == (["Ana", "Rui"], [], [])
+
+
+@pytest.mark.parametrize(
+    ("steps", "told"),
+    [
+        (["cancel"], "This table has been closed."),
+        (["bot"], "Too late: this game has already started."),
+        (["bot", "move"], "Too late: this game is over."),
+    ],
+)
+def test_an_invitation_that_cannot_be_taken_gives_the_true_reason(ana, rui, steps, told):
+    game = opened(ana, invite="Rui")
+    for route in steps:
+        post(ana, game, route, level="random", version=game.version, action="resign")
+    assert heading(rui, f"/games/{game.pk}/invitation/") == heading(rui, f"/join/{game.token}/") == told
+
+
+@pytest.mark.parametrize("table", [{}, {"public": "on"}])
+def test_a_removed_player_is_told_and_stays_out_until_the_host_invites_them(ana, rui, bia, clock, table):
+    game, told = opened(ana, seats=4, **table), "The host removed you from this table."
+    join(rui, game), join(bia, game)
+    post(ana, game, "remove", seat=game.seats.get(user=rui).pk)
+    clock.run()
+    assert mailed() == [("rui", "The host removed you from a table")]
+    assert heading(rui, game.get_absolute_url()) == heading(rui, f"/join/{game.token}/") == told
+    for tried in (join(rui, game), post(rui, game, "sit"), post(rui, game, "invitation", answer="accept")):
+        assert (tried.status_code >= 400, told in tried.text) == (True, True)
+    assert game.pk not in browser(rui).get("/lobby/").text + browser(rui).post("/lobby/play/").url
+    assert "Only the host can invite them again" in reason(post(bia, game, "invite", username="Rui"))
+    assert names(game) == ["Ana", "Bia"]
+
+    post(ana, game, "invite", username="Rui")
+    clock.run()
+    assert mailed() == [("rui", "Ana invites you to play UNO")]
+    post(rui, game, "invitation", answer="accept")
+    assert names(game) == ["Ana", "Bia", "Rui"]
+
+
+def test_whoever_left_finds_the_way_back(ana, rui):
+    game = opened(ana, seats=3)
+    join(rui, game)
+    post(rui, game, "leave")
+    assert heading(rui, game.get_absolute_url()) == "You left this table, but you can change your mind."
+    post(rui, game, "invitation", answer="accept")
+    assert names(game) == ["Ana", "Rui"]
+
+
+def test_the_chat_of_a_cancelled_table_can_be_read_and_its_mark_clears(ana, rui):
+    game = opened(ana, seats=3)
+    join(rui, game)
+    post(ana, game, "chat", text="another day")
+    post(ana, game, "cancel")
+    assert soup(browser(rui).get("/games/")).select(".unread")
+    assert words(look(rui, game), ".said") == "another day"
+    assert not soup(browser(rui).get("/games/")).select(".unread")
+
+
+@pytest.mark.parametrize("query", ["", "?invite=Rui"])
+def test_a_public_table_is_never_the_remembered_choice(ana, rui, query):
+    User.objects.filter(pk=ana.pk).update(last_table={"public": True, "seats": 3})
+    form = soup(browser(ana).get(f"/games/new/{query}"))
+    assert (form.select("[name=public][checked]"), words(form, "[name=seats] [selected]")) == ([], "3")

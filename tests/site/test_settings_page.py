@@ -3,6 +3,7 @@
 import pytest
 
 from accounts.models import User
+from tests.support.forms import submit
 from tests.support.scenes import dealt
 from tests.support.visits import page, texts
 
@@ -28,7 +29,8 @@ def test_a_refused_section_says_why_and_changes_nothing(as_user, ana):
     response = as_user(ana).post("/settings/", DISPLAY | {"time_zone": "Mars/Olympus"})
     assert response.status_code == 422
     assert texts(response, "#display .wrong")
-    assert page(response).html["data-theme"] == User.objects.get().theme == "auto"
+    assert page(response).select_one("link[href$='dark.css']")["media"] == "(prefers-color-scheme: dark)"
+    assert User.objects.get().theme == "auto"
 
 
 def test_deadlines_are_shown_in_my_time_zone(clock, as_user, ana, rui):
@@ -41,3 +43,36 @@ def test_deadlines_are_shown_in_my_time_zone(clock, as_user, ana, rui):
 def test_my_language_follows_me_to_another_browser(as_user, ana):
     as_user(ana).post("/language/", {"language": "pt-br"})
     assert page(as_user(ana).get("/games/", headers={"Accept-Language": "en"})).html["lang"] == "pt-br"
+
+
+def test_any_save_keeps_what_was_typed_in_the_other_sections(clock, as_user, ana):
+    client = as_user(ana)
+    typed = {"time_zone": "Asia/Tokyo", "sleep_start": "23:00", "sleep_end": "07:00", "last_day": "2027-01-10"}
+    assert submit(client, client.get("/settings/"), "#sleep button", **typed).status_code == 302
+    ana.refresh_from_db()
+    assert (str(ana.sleep), ana.away_until.isoformat()) == ("Asia/Tokyo 23:00 07:00", "2027-01-10T15:00:00+00:00")
+
+
+def test_saving_an_untouched_page_changes_nothing(clock, as_user, ana):
+    User.objects.update(language="pt-br", other_orders=["answer"], away_until=clock.now.replace(day=9), mail_hand=False)
+    client = as_user(ana)
+    shown, before = client.get("/settings/"), User.objects.values().get()
+    assert submit(client, shown, "#mail button").status_code == 302
+    assert User.objects.values().get() == before
+
+
+def test_one_refused_section_saves_none_and_loses_none(as_user, ana):
+    client = as_user(ana)
+    refused = submit(client, client.get("/settings/"), "#display button", time_zone="Asia/Tokyo", sleep_start="23:00")
+    assert (refused.status_code, User.objects.get().time_zone) == (422, "UTC")
+    assert submit(client, refused, "#sleep button", sleep_end="07:00").status_code == 302
+    assert str(User.objects.get().sleep) == "Asia/Tokyo 23:00 07:00"
+
+
+def test_a_page_left_open_does_not_send_me_away_again(clock, as_user, ana):
+    User.objects.update(away_until=clock.now.replace(day=9))
+    client = as_user(ana)
+    shown = client.get("/settings/")
+    client.post("/settings/back/")
+    submit(client, shown, "#display button", theme="dark")
+    assert User.objects.values_list("theme", "away_until").get() == ("dark", None)

@@ -1,6 +1,7 @@
 """Watching a record that somebody brings."""
 
 import json
+import zlib
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -86,7 +87,17 @@ def test_a_shuffle_that_cannot_be_confirmed_is_not(upload, more, note):
 
 def test_my_last_ten_are_kept(clock, ana, rui):
     kept = []
-    for user in [rui] + [ana] * 11:
-        kept.append(records.keep_upload(user, TEXT.encode()))
+    for number, user in enumerate([rui] + [ana] * 11):
+        kept.append(records.keep_upload(user, TEXT.replace("João", str(number)).encode()))
         clock.jump(seconds=1)
     assert set(Upload.objects.all()) == {kept[0], *kept[2:]}
+
+
+def test_only_the_game_is_stored_and_a_second_tap_stores_nothing_more(upload):
+    start = {"hands": [["wild"], ["red-3", "red-4"]], "draw": ["blue-1"], "discard": ["wild4"], "turn": 1}
+    record = RECORD | {"rules": {"preset": "official"}, "seed_sha256": "A" * 64, "start": start}
+    padded = record | {"padding": "x" * 1000, "moves": [move | {"padding": 1} for move in record["moves"]]}
+    assert upload(padded).request["PATH_INFO"] == upload(record).request["PATH_INFO"]
+    stored = zlib.decompress(Upload.objects.get().zipped)
+    assert b"padding" not in stored
+    assert engine.read_record(stored) == engine.read_record(json.dumps(padded).encode())

@@ -95,7 +95,7 @@ def deadline(path):
 
 
 def pulse(name):
-    at = Pulse.objects.filter(name=name).values_list("at", flat=True).first()
+    at = Pulse.objects.filter(name__startswith=name).order_by("-at").values_list("at", flat=True).first()
     return at.timestamp() if at else 0
 
 
@@ -103,7 +103,10 @@ def age(seconds, pulses, *paths):
     """Make it as if these pulses and games had stood still for so much longer."""
     span = timedelta(seconds=seconds)
     with transaction.atomic():
-        Pulse.objects.filter(name__in=pulses).update(at=F("at") - span)
+        for name in pulses:
+            Pulse.objects.filter(name__startswith=name).update(
+                at=F("at") - span, answered_until=F("answered_until") - span
+            )
         for path in paths:
             _game(path).update(**{field: F(field) - span for field in ("deadline", "due_at", "turn_started_at")})
 

@@ -1,0 +1,47 @@
+"""What only this process knows: the moves that have reached it and are not answered yet, and any it failed to save."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from django.db import InterfaceError, InternalError, OperationalError
+from django.utils import timezone
+
+# The database's own trouble, such as a lost connection, a lock held too long, a full disk or a read-only replica.
+CANNOT_SAVE = (OperationalError, InterfaceError, InternalError)
+
+
+class Arrivals:
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.waiting: list[datetime] = []
+        self.failing_since: datetime | None = None
+
+    @contextmanager
+    def move(self) -> Iterator[None]:
+        """No deadline after this moment is acted on until the block ends."""
+        with self.lock:
+            self.waiting.append(arrived := timezone.now())
+        try:
+            yield
+        finally:
+            with self.lock:
+                self.waiting.remove(arrived)
+
+    def answered_until(self) -> datetime:
+        with self.lock:
+            return min(self.waiting, default=timezone.now())
+
+    def failed(self, since: datetime) -> None:
+        with self.lock:
+            self.failing_since = min(since, self.failing_since or since)
+
+    def forget_failure(self, since: datetime) -> None:
+        """It is in the database now, unless an earlier one has been noted meanwhile."""
+        with self.lock:
+            if self.failing_since == since:
+                self.failing_since = None
+
+
+here = Arrivals()
