@@ -2,8 +2,10 @@
 
 import logging
 import os
+import ssl
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlsplit
 
 import django
 import redis
@@ -18,7 +20,7 @@ from django.conf import settings
 from games import tasks
 from games.services import deadlines, mailer
 
-from .environment import refuse
+from .console import refuse
 
 if not settings.REDIS_URL:
     refuse("Celery needs REDIS_URL as its broker. Without Redis, `unosite serve` does this work by itself.")
@@ -28,6 +30,8 @@ logger = logging.getLogger(__name__)
 _QUEUE = "unosite"
 _LONGEST_QUEUE = 20
 _TIMEOUTS: dict[str, Any] = {"socket_timeout": 5, "socket_connect_timeout": 5}
+# Left to itself, Celery takes any certificate. Options in the URL replace these.
+_VERIFIED_TLS = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 
 
 class Bell(Scheduler):
@@ -65,6 +69,7 @@ app.conf.update(
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
     broker_transport_options=_TIMEOUTS,
+    broker_use_ssl=_VERIFIED_TLS if urlsplit(settings.REDIS_URL).scheme == "rediss" else None,
     task_default_queue=_QUEUE,
     task_ignore_result=True,
     worker_cancel_long_running_tasks_on_connection_loss=True,  # none is such; unset, Celery warns at each outage

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from . import env_file
+
 USAGE = """\
 usage: unosite COMMAND [options]
 
@@ -17,6 +19,7 @@ usage: unosite COMMAND [options]
   simulate    play bots against each other
 
 Any other word is a Django management command; `unosite help` lists them.
+Settings come from the environment, and from the file that UNO_ENV_FILE names.
 """
 
 _COMMANDS = {
@@ -33,15 +36,24 @@ def main(argv: Sequence[str] | None = None) -> int:
     if not args or args[0] in ("-h", "--help"):
         print(USAGE, end="")
         return 0
+    env_file.load()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "unosite.settings")
     if args[0] in _COMMANDS:
         module, _, function = _COMMANDS[args[0]].partition(":")
         status: int = getattr(import_module(module), function)(args[1:])
         return status
+    return _manage(args)
 
+
+def _manage(args: list[str]) -> int:
     from django.core.management import execute_from_command_line
     from django.db import DatabaseError
+    from django.db.backends.signals import connection_created
 
+    from .postgres import need_utf8
+
+    if args[0] in ("migrate", "restore"):
+        connection_created.connect(need_utf8)
     try:
         execute_from_command_line(["unosite", *args])
     except DatabaseError as error:

@@ -7,20 +7,21 @@ from email.utils import parseaddr
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NoReturn
-from urllib.parse import SplitResult, urlsplit
+from typing import Any
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import environ
 from filelock import FileLock
+
+from .console import refuse
+from .postgres import Connection
 
 PACKAGE = Path(__file__).resolve().parent
 IN_CHECKOUT = (PACKAGE.parent / "manage.py").exists()
 # A wheel carries templates/ and static/ inside the package.
 ASSETS = PACKAGE.parent if IN_CHECKOUT else PACKAGE
-
-
-def refuse(reason: str) -> NoReturn:
-    raise SystemExit(f"unosite: {reason}")
+# The options after a URL's `?` whose values may hold an `@`.
+_NAME_OR_PATH_OPTION = re.compile(r"(?:^|&)(?:user|pass|host|ssl|application_name)\w*=[^&]*")
 
 
 def text(name: str, default: str = "") -> str:
@@ -47,12 +48,16 @@ def url(name: str, example: str, *schemes: str) -> SplitResult | None:
         return None
     try:
         parts = urlsplit(text(name))
-        if parts.scheme in schemes and parts.port != 0 and not parts.fragment:
+        unquote(parts.netloc, errors="strict")  # a bare % would garble the password
+        # A bare / ? or # in a password ends the host early, and leaves the @ behind it.
+        cut_short = parts.fragment or "@" in parts.path + _NAME_OR_PATH_OPTION.sub("", parts.query)
+        if parts.scheme in schemes and parts.port != 0 and not cut_short:
             return parts
     except ValueError:
         pass
     # The value may hold a password, so it is not repeated.
-    hint = " (in a password, write @ : / ? # % as %40 %3A %2F %3F %23 %25)" if "@" in text(name) else ""
+    escapes = "@ : / ? # % [ ] as %40 %3A %2F %3F %23 %25 %5B %5D"
+    hint = f" (in a name or password, write {escapes})" if "@" in text(name) else ""
     refuse(f"{name} must look like {example}{hint}.")
 
 
@@ -111,12 +116,26 @@ def database(folder: Path, connections: int) -> dict[str, Any]:
     config: dict[str, Any] = environ.Env.db_url_config(text("DATABASE_URL"))
     if not config["NAME"]:
         refuse(f"DATABASE_URL names no database; it must look like {example}.")
-    # Left to itself the pool doubles its wait between attempts, and an outage would last up to twice as long.
-    pool = {"min_size": 1, "max_size": connections, "timeout": 10, "reconnect_timeout": 5}
+    pool = {
+        "connection_class": Connection,
+        "min_size": 1,
+        "max_size": connections,
+        "timeout": 10,
+        # Left to itself the pool doubles its wait between attempts, and an outage would last up to twice as long.
+        "reconnect_timeout": 5,
+    }
     # A move is nine small queries, which PostgreSQL would otherwise parse and plan anew each time.
     prepared = {"server_side_binding": True, "prepare_threshold": 5}
     config["OPTIONS"] = {"connect_timeout": 5, **prepared, **config.get("OPTIONS", {}), "pool": pool}
     return config | {"CONN_HEALTH_CHECKS": True}
+
+
+def redis_url() -> str:
+    example = "redis://host:6379/0"
+    parts = url("REDIS_URL", example, "redis", "rediss")
+    if parts and not re.fullmatch(r"/?[0-9]*", parts.path):
+        refuse(f"REDIS_URL must give its database as a number, like {example}.")
+    return text("REDIS_URL")
 
 
 def mail_server() -> dict[str, Any]:
@@ -137,8 +156,11 @@ def mail_sender(login: str, site: SplitResult) -> str:
     # An ordinary mailbox may send only in its own name.
     own = login if "@" in login else f"unosite@{'localhost' if '[' in site.netloc else site.hostname}"
     sender = text("UNO_MAIL_FROM", f"unosite <{own}>")
-    if "\n" in sender or not re.fullmatch(r"[^@\s]+@[^@\s]+", parseaddr(sender)[1]):
+    address = parseaddr(sender)[1]
+    if "\n" in sender or not re.fullmatch(r"[^@\s]+@[^@\s]+", address):
         refuse(f"UNO_MAIL_FROM must look like UNO <uno@example.org>, not {sender!r}.")
+    if not address.partition("@")[0].isascii():
+        refuse(f"mail cannot be sent as {address}. Set UNO_MAIL_FROM to an address with only ASCII before its @.")
     return sender
 
 

@@ -5,7 +5,7 @@ import ipaddress
 import os
 import socket
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 
 import django
 import ifaddr
@@ -17,10 +17,14 @@ from django.db import DatabaseError, connection
 from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock, Timeout
 
-from .environment import refuse, text
+from . import postgres
+from .console import refuse, warn
+from .environment import text
+from .http_protocol import HeaderDeadlineProtocol
 
 MAX_SOCKET_MESSAGE_BYTES = 1024
-_MIGRATION_LOCK = 0x554E4F
+# Longer than a live turn, and than deploy/Caddyfile keeps a connection: a move sent on one as it closes gets a 502.
+KEEP_ALIVE_SECONDS = 75
 
 
 def main(argv: Sequence[str]) -> int:
@@ -39,6 +43,7 @@ def main(argv: Sequence[str]) -> int:
             _be_the_only_server(held, args.workers)
         _check_port(args.host, args.port)
         _migrate()
+        _check_secret_key()
         print(f"unosite is at {settings.UNO_SITE_URL}/ (data in {settings.UNO_DATA_DIR})", flush=True)
         if not settings.UNO_HAS_MAIL_SERVER:
             print(f"No EMAIL_URL: mail is printed here and saved in {settings.UNO_DATA_DIR / 'mail'}", flush=True)
@@ -55,7 +60,8 @@ def main(argv: Sequence[str]) -> int:
             proxy_headers=False,  # UNO_PROXIES decides whom to believe
             server_header=False,
             timeout_graceful_shutdown=5,
-            timeout_keep_alive=75,  # longer than a live turn, and than a proxy keeps its connection
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
+            http=HeaderDeadlineProtocol,
             ws="websockets-sansio",
             ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
             ws_per_message_deflate=False,  # its buffers would be most of an idle socket's memory
@@ -92,6 +98,12 @@ def _check_port(host: str, port: int) -> None:
         refuse(f"cannot listen on {host}:{port}: {error.strerror}. Choose another --host or --port.")
 
 
+def _check_secret_key() -> None:
+    if len(settings.SECRET_KEY) < 50 or len(set(settings.SECRET_KEY)) < 5:  # as `check --deploy` judges it
+        source = "UNO_SECRET_KEY" if text("UNO_SECRET_KEY") else settings.UNO_DATA_DIR / "secret_key"
+        warn(f"{source} is weak, and whoever guesses it can forge mailed links. Use 50 or more random characters.")
+
+
 def _migrate() -> None:
     try:
         if connection.vendor == "postgresql":
@@ -100,14 +112,9 @@ def _migrate() -> None:
         loader = MigrationLoader(connection)
     except (DatabaseError, psycopg.Error) as error:
         refuse(f"cannot open the database: {error}")
+    postgres.need_utf8(connection)
     if unknown := sorted(loader.applied_migrations.keys() - loader.disk_migrations.keys()):
         refuse(f"the database comes from a newer release: this one has no migration {'.'.join(unknown[0])}.")
-    if connection.vendor != "postgresql":
+    with postgres.turn_to_migrate(connection) if connection.vendor == "postgresql" else nullcontext():
         call_command("migrate", verbosity=0)
-    else:
-        # Servers that start together take turns.
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-            call_command("migrate", verbosity=0)
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
     connection.close()

@@ -2,7 +2,9 @@
 
 import sys
 
-from . import environment as env
+from . import env_file, environment as env
+
+env_file.load()
 
 UNO_DATA_DIR = env.data_dir()
 _site = env.site_url()
@@ -12,7 +14,7 @@ UNO_SITE_URL = _site.geturl()
 UNO_SIGNUP = env.choice("UNO_SIGNUP", "open", "invite")
 UNO_RATE_LIMITS = env.choice("UNO_RATE_LIMITS", "on", "off") == "on"
 UNO_THREADS = env.number("UNO_THREADS", 6, least=1)
-REDIS_URL = env.text("REDIS_URL") if env.url("REDIS_URL", "redis://host:6379/0", "redis", "rediss") else ""
+REDIS_URL = env.redis_url()
 
 DEBUG = env.choice("UNO_DEBUG", "off", "on") == "on"
 SECRET_KEY = env.secret_key(UNO_DATA_DIR)
@@ -98,7 +100,7 @@ CHANNEL_LAYERS = {"default": _layer} if REDIS_URL else {}
 
 _mail = env.mail_server()
 UNO_HAS_MAIL_SERVER = bool(_mail)
-EMAIL_BACKEND = _mail.get("EMAIL_BACKEND", "accounts.mail_folder.EmailBackend")
+EMAIL_BACKEND = "accounts.mail_server.EmailBackend" if _mail else "accounts.mail_folder.EmailBackend"
 EMAIL_HOST = _mail.get("EMAIL_HOST", "")
 EMAIL_PORT = _mail.get("EMAIL_PORT", 25)
 EMAIL_HOST_USER = _mail.get("EMAIL_HOST_USER") or ""

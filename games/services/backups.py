@@ -42,7 +42,7 @@ def _entries(counts: dict[str, int]) -> Generator[object, None, None]:
     loader = MigrationLoader(connection)
     applied = sorted(loader.applied_migrations)
     if not applied:
-        raise BackupError(f"there is no site in {_database_name()}. Are DATABASE_URL and UNO_DATA_DIR the server's?")
+        raise BackupError(f"there is no site in {database_name()}. Are DATABASE_URL and UNO_DATA_DIR the server's?")
     _need_known(loader, applied, "the database")
     yield {"made_at": timezone.now(), "migrations": applied, "secret_key": settings.SECRET_KEY}
     for model in loader.project_state(applied).apps.get_models(include_auto_created=True):
@@ -59,7 +59,7 @@ def restore(path: Path) -> dict[str, Any]:
     """Fill an empty database, wholly or not at all, and migrate it on. Returns the backup's heading."""
     if connection.introspection.table_names():
         way = "move unosite.sqlite3* aside" if connection.vendor == "sqlite" else "create one with createdb"
-        raise BackupError(f"{_database_name()} is not empty. Restore into a new database: stop the site and {way}.")
+        raise BackupError(f"{database_name()} is not empty. Restore into a new database: stop the site and {way}.")
     entries = backup_file.read(path)
     heading: dict[str, Any] = next(entries)
     executor, applied = MigrationExecutor(connection), [(app, name) for app, name in heading["migrations"]]
@@ -80,13 +80,18 @@ def restore(path: Path) -> dict[str, Any]:
     return heading
 
 
+def database_name() -> str:
+    """The database in use, with no password. The connection knows what the URL left to defaults."""
+    if connection.vendor == "sqlite":
+        return f"the SQLite database {connection.settings_dict['NAME']}"
+    connection.ensure_connection()
+    info = connection.connection.info
+    return f"the PostgreSQL database {info.dbname} at {info.host}:{info.port}"
+
+
 def _need_known(loader: MigrationLoader, applied: list[tuple[str, str]], source: str) -> None:
     if unknown := [".".join(key) for key in applied if key not in loader.graph.nodes]:
         raise BackupError(f"{source} comes from a newer release: this one has no migration {unknown[0]}.")
-
-
-def _database_name() -> str:
-    return f"the database {connection.settings_dict['NAME']}"
 
 
 def _tables(entries: Iterator[Any]) -> Iterator[tuple[dict[str, Any], Iterator[list[Any]]]]:

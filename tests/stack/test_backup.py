@@ -35,13 +35,6 @@ def tables(path):
     return found
 
 
-def refusal(site, *words):
-    done = site.command(*words, check=False)
-    assert done.returncode == 1
-    assert "Traceback" not in done.stderr
-    return done.stderr
-
-
 def test_a_running_site_moves_to_postgresql_with_its_logins_and_games(new_site, postgres, tmp_path):
     old, new, file = new_site(), new_site(DATABASE_URL=postgres.new_database()), tmp_path / "site.backup"
     old.serve()
@@ -54,10 +47,12 @@ def test_a_running_site_moves_to_postgresql_with_its_logins_and_games(new_site, 
         return int(fields["version"])
 
     assert move() == 0
-    assert "Saved 2 accounts and 1 games" in old.command("backup", file).stdout
+    said = old.command("backup", file).stdout
+    assert "Saved 2 accounts and 1 games" in said
+    assert f"the SQLite database {old.folder}/data/unosite.sqlite3" in said
     assert file.stat().st_mode & 0o777 == 0o600
     assert move() == 1  # too late for the backup
-    assert "is not empty" in refusal(old, "restore", file)
+    assert "is not empty" in old.refusal("restore", file)
     assert move() == 2
 
     assert "Restored 2 accounts and 1 games" in new.command("restore", file).stdout
@@ -174,7 +169,7 @@ def test_a_restore_that_fails_half_way_changes_nothing(new_site, postgres, tmp_p
     file = rewritten(tmp_path / "file", repeat_the_last_row)
     site, url = new_site(), postgres.new_database()
     for site.env["DATABASE_URL"] in ("", url):
-        assert "database error" in refusal(site, "restore", file)
+        assert "database error" in site.refusal("restore", file)
     with closing(sqlite3.connect(site.folder / "data/unosite.sqlite3")) as database:
         assert database.execute("SELECT name FROM sqlite_master").fetchall() == []
     with psycopg.connect(url) as database:
@@ -185,6 +180,6 @@ def test_a_restore_that_fails_half_way_changes_nothing(new_site, postgres, tmp_p
 def test_a_newer_releases_backup_and_a_backup_of_nothing_are_refused(new_site, tmp_path):
     site = new_site()
     file = rewritten(tmp_path / "file", lambda entries: entries[0]["migrations"].append(["games", "9999_later"]))
-    assert "comes from a newer release" in refusal(site, "restore", file)
-    assert "there is no site in" in refusal(site, "backup", tmp_path / "empty")
+    assert "comes from a newer release" in site.refusal("restore", file)
+    assert "there is no site in" in site.refusal("backup", tmp_path / "empty")
     assert not (tmp_path / "empty").exists()

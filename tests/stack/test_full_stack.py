@@ -1,38 +1,8 @@
 """PostgreSQL, Redis, a server, a worker, beat and SMTP, all real."""
 
-from tests.support.processes import wait_for
-from tests.support.remote import Remote, link_in, next_move, pushed, soup
+from .full_game import play_with_mail_and_an_auto_pass
 
 
 def test_turn_mail_arrives_and_an_auto_pass_reaches_an_open_socket(new_site, postgres, redis_server, mailbox):
     site = new_site(DATABASE_URL=postgres.new_database(), REDIS_URL=redis_server.url, EMAIL_URL=mailbox.url)
-    site.serve()
-    site.start("worker")
-    site.start("beat")
-    people = [Remote(site.url, name).sign_up() for name in ("Ana", "Rui")]
-    for one in people:
-        [letter] = wait_for(lambda one=one: mailbox.to(one.address, "Confirm"), "the confirmation mail")
-        assert one.post(link_in(letter, "/confirm-email/")).status_code == 302
-        assert one.post("/settings/", section="orders", draw_order="never").status_code == 302
-
-    game = people[0].start_game(people[1], turn_seconds=3600)
-    mover, watcher = people if next_move(people[0].get(game).text) else reversed(people)
-    [mail] = wait_for(lambda: mailbox.to(mover.address, "Your turn"), "the turn mail")
-    assert mail["Subject"] == f"Your turn against {watcher.name}"
-    assert link_in(mail, "/turn/").startswith(site.url)
-
-    with watcher.socket(game) as socket:
-        assert pushed(socket)["version"] == 0
-        site.python("""
-            from django.utils import timezone
-            from games.models import Game
-            Game.objects.update(deadline=timezone.now(), due_at=timezone.now())
-        """)
-        table = soup(pushed(socket, lambda message: message.get("version") == 1)["html"])
-    assert table.select_one("#status").text == "Your turn"
-    assert f"{mover.name} ran out of time." in table.select_one("#recap").text
-    wait_for(lambda: mailbox.to(mover.address, "You were passed"), "the mail about the miss")
-    assert mailbox.to(watcher.address, "Your turn") == []  # just seen, so it waits five minutes
-    assert watcher.get("/healthz").json()["ok"]
-    assert "All 1 games match" in site.command("verify_games").stdout
-    assert "Traceback" not in site.logs()
+    play_with_mail_and_an_auto_pass(site, mailbox)

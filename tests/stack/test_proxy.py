@@ -1,5 +1,6 @@
 """deploy/nginx.conf, with TLS, in front of a real site."""
 
+import re
 import ssl
 
 import httpx
@@ -10,6 +11,7 @@ from tests.support.remote import Remote, link_in, next_move, pushed, soup
 from tests.support.services import Mailbox
 from tests.support.sites import ROOT, Site
 from tests.support.tls import certificate
+from unosite import serve
 
 
 class Proxied:
@@ -82,6 +84,12 @@ def test_a_move_reaches_a_socket(proxied, people):
         before = pushed(live)["version"]
         assert mover.post(f"{game}move/", **next_move(mover.get(game).text)).status_code == 302
         assert pushed(live, lambda message: message.get("version", 0) > before)["html"]
+
+
+def test_no_proxy_keeps_a_connection_longer_than_the_server_does():
+    [seconds] = re.findall(r"^\s*keepalive (\d+)s$", (ROOT / "deploy/Caddyfile").read_text(), re.MULTILINE)
+    assert int(seconds) < serve.KEEP_ALIVE_SECONDS
+    assert '"" close;' in (ROOT / "deploy/nginx.conf").read_text()
 
 
 def test_a_large_record_gets_through(people):

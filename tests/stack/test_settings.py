@@ -5,8 +5,10 @@ import re
 import runpy
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
+from urllib.parse import quote
 
 import pytest
+import redis
 
 from tests.support.processes import is_site_setting
 from tests.support.sites import ROOT
@@ -72,10 +74,12 @@ def test_a_data_folder_that_cannot_be_made_is_refused(load, tmp_path):
         ("DATABASE_URL", "postgres://uno:hunter2@127.0.0.1"),
         ("DATABASE_URL", "postgres://uno:hunter2/x@127.0.0.1/uno"),
         ("REDIS_URL", "127.0.0.1:6379"),
+        ("REDIS_URL", "redis://:hunter2@127.0.0.1/uno"),
         ("EMAIL_URL", "imap://uno:hunter2@127.0.0.1"),
         ("EMAIL_URL", "smtp://uno:12#hunter2@127.0.0.1"),
         ("EMAIL_URL", "smtp://"),
         ("UNO_MAIL_FROM", "UNO"),
+        ("UNO_MAIL_FROM", "UNO <joão@example.org>"),
         ("UNO_SIGNUP", "closed"),
         ("UNO_DEBUG", "maybe"),
         ("UNO_THREADS", "0"),
@@ -87,6 +91,38 @@ def test_a_bad_setting_is_refused_by_name_and_without_its_password(load, name, v
     with pytest.raises(SystemExit, match=name) as refusal:
         load(**{name: value})
     assert "hunter2" not in str(refusal.value)
+
+
+URLS = {
+    "DATABASE_URL": "postgres://uno:{}@127.0.0.1/uno",
+    "REDIS_URL": "redis://uno:{}@127.0.0.1/0",
+    "EMAIL_URL": "smtp+tls://uno:{}@127.0.0.1",
+}
+AWKWARD = ["12/hunter2", "/hunter2", "12?hunter2", "12#hunter2", "p@ss/hunter2", "12/a?b=hunter2", "%e7hunter2"]
+
+
+@pytest.mark.parametrize("name", URLS)
+@pytest.mark.parametrize("password", AWKWARD)
+def test_a_password_that_needs_escaping_is_refused_and_not_read_as_a_host(load, name, password):
+    with pytest.raises(SystemExit, match=f"{name}.*%2F %3F %23") as refusal:
+        load(**{name: URLS[name].format(password)})
+    assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("password", [*AWKWARD, "ç $&+[x]"])
+def test_an_escaped_password_arrives_whole(load, password):
+    settings = load(**{name: url.format(quote(password, safe="")) for name, url in URLS.items()})
+    assert settings.DATABASES["default"]["PASSWORD"] == settings.EMAIL_HOST_PASSWORD == password
+    assert redis.ConnectionPool.from_url(settings.REDIS_URL).connection_kwargs["password"] == password
+
+
+def test_an_at_sign_may_stand_in_a_login_or_an_option(load):
+    settings = load(
+        DATABASE_URL="postgres://127.0.0.1/uno?sslmode=prefer&user=uno@home",
+        EMAIL_URL="smtp://uno@example.org:p@ss@127.0.0.1",
+    )
+    assert settings.DATABASES["default"]["OPTIONS"]["user"] == "uno@home"
+    assert (settings.EMAIL_HOST_USER, settings.EMAIL_HOST_PASSWORD) == ("uno@example.org", "p@ss")
 
 
 @pytest.mark.parametrize(
@@ -142,5 +178,5 @@ def test_the_printed_address_is_the_home_networks(monkeypatch, host, cards, prin
 
 def test_the_hosting_page_lists_exactly_the_settings_that_are_read():
     source = "".join(path.read_text() for path in (ROOT / "unosite").glob("*.py"))
-    read = set(re.findall(r'(?:text|choice|number|url)\("((?:UNO_\w+)|\w+_URL)"', source))
+    read = set(re.findall(r'(?:text|choice|number|url|pop)\("((?:UNO_\w+)|\w+_URL)"', source))
     assert set(re.findall(r"^\| `([A-Z_]+)` \|", (ROOT / "docs/hosting.md").read_text(), re.MULTILINE)) == read

@@ -2,47 +2,36 @@
 
 import socket
 import sqlite3
-import ssl
 import subprocess
 from contextlib import closing
 
 import httpx
-from aiosmtpd.controller import Controller
-from aiosmtpd.smtp import AuthResult
+import pytest
 
 from tests.support.processes import free_port, wait_for
 from tests.support.remote import PASSWORD, Remote, link_in, next_move, pushed, soup
-from tests.support.services import Mailbox
-from tests.support.sites import UNOSITE
-from tests.support.tls import certificate
-
-
-def refusal(site, *words):
-    done = site.command(*map(str, words), check=False)
-    assert done.returncode == 1
-    assert "Traceback" not in done.stderr
-    return done.stderr
+from tests.support.sites import ROOT, UNOSITE
 
 
 def test_celery_and_several_processes_are_refused_without_redis(new_site):
     site = new_site()
-    assert "Celery needs REDIS_URL" in refusal(site, "worker")
-    assert "Celery needs REDIS_URL" in refusal(site, "beat")
-    assert "without REDIS_URL" in refusal(site, "serve", "--port", site.port, "--workers", 2)
+    assert "Celery needs REDIS_URL" in site.refusal("worker")
+    assert "Celery needs REDIS_URL" in site.refusal("beat")
+    assert "without REDIS_URL" in site.refusal("serve", "--port", site.port, "--workers", 2)
 
 
 def test_a_busy_port_is_refused(new_site):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        assert "cannot listen" in refusal(new_site(), "serve", "--port", taken.getsockname()[1])
+        assert "cannot listen" in new_site().refusal("serve", "--port", taken.getsockname()[1])
 
 
 def test_a_database_that_cannot_be_opened_is_refused_with_its_own_reason(new_site, postgres):
     site = new_site(DATABASE_URL=postgres.url("missing"))
-    assert '"missing" does not exist' in refusal(site, "serve", "--port", site.port)
+    assert '"missing" does not exist' in site.refusal("serve", "--port", site.port)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         site.env["DATABASE_URL"] = f"postgres://uno:hunter2@127.0.0.1:{silent.getsockname()[1]}/uno"
-        reason = refusal(site, "serve", "--port", site.port)
+        reason = site.refusal("serve", "--port", site.port)
     assert "cannot open the database" in reason
     assert "hunter2" not in reason
 
@@ -55,7 +44,35 @@ def test_a_database_that_a_newer_release_migrated_is_refused(new_site):
             CREATE TABLE django_migrations (id, app, name, applied);
             INSERT INTO django_migrations VALUES (1, 'games', '9999_later', '2030-01-01 00:00:00');
         """)
-    assert "newer release" in refusal(site, "serve", "--port", site.port)
+    assert "newer release" in site.refusal("serve", "--port", site.port)
+
+
+@pytest.mark.parametrize("encoding", ["LATIN1", "SQL_ASCII"])
+def test_a_database_that_is_not_utf8_is_refused_and_left_empty(new_site, postgres, encoding):
+    site = new_site(DATABASE_URL=postgres.new_database(encoding))
+    for words in (["migrate"], ["restore", ROOT / "tests/stored/1.0.0.backup"], ["serve", "--port", site.port]):
+        assert f"is in {encoding}" in site.refusal(*words)
+    assert "there is no site in" in site.refusal("backup", site.folder / "backup")
+
+
+def test_a_site_already_in_latin1_can_move_out(new_site, postgres, tmp_path):
+    old, new = new_site(DATABASE_URL=postgres.new_database("LATIN1")), new_site(DATABASE_URL=postgres.new_database())
+    old.python("""
+        from django.core.management import call_command
+        from accounts.models import User
+        call_command("migrate", verbosity=0)
+        User.objects.create(username="João")
+    """)
+    old.command("backup", tmp_path / "backup")
+    new.command("restore", tmp_path / "backup")
+    assert new.python("from accounts.models import User; print(f'\"{User.objects.get().username}\"')") == "João"
+
+
+@pytest.mark.parametrize(("key", "warned"), [("x", True), ("x" * 60, True), ("", False)])
+def test_a_weak_secret_key_only_warns(new_site, key, warned):
+    site = new_site(UNO_SECRET_KEY=key)
+    assert ("is weak" in site.serve().output()) is warned
+    assert Remote(site.url, "Ana").get("/rules/").status_code == 200
 
 
 def test_check_deploy_is_clean_behind_tls(new_site):
@@ -68,7 +85,7 @@ def test_a_home_site_works_at_its_address_and_the_first_admin_can_play(new_site)
     home = f"192.168.1.20:{site.port}"
     site.env["UNO_SITE_URL"] = f"http://{home}"
     assert f"unosite is at http://{home}/" in site.serve().output()
-    assert "another server is using" in refusal(site, "serve", "--port", free_port())
+    assert "another server is using" in site.refusal("serve", "--port", free_port())
 
     site.command("createsuperuser", "--noinput", "--username", "Ana", "--email", "ana@example.org")
     # In a session of its own it has no terminal to ask on, and reads its input.
@@ -128,29 +145,3 @@ def _answers(player):
         return player.get("/rules/")
     except httpx.ConnectError:
         return None
-
-
-class OrdinaryMailbox(Mailbox):
-    """Takes mail only after STARTTLS and a login."""
-
-    def __init__(self, public, private):
-        self.tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-        self.tls.load_cert_chain(public, private)
-        super().__init__()
-
-    def start(self):
-        def log_in(server, session, envelope, mechanism, given):
-            return AuthResult(success=tuple(given) == (b"uno@example.org", b"p@ss/w:rd+1"), handled=False)
-
-        demands = {"tls_context": self.tls, "require_starttls": True, "auth_required": True, "authenticator": log_in}
-        self.controller = Controller(self, hostname="127.0.0.1", port=self.port, ready_timeout=30, **demands)
-        self.controller.start()
-
-
-def test_mail_goes_through_an_ordinary_mailbox_in_its_own_name(new_site, tmp_path, request):
-    public, private = certificate(tmp_path)
-    box = OrdinaryMailbox(public, private)
-    request.addfinalizer(box.stop)
-    url = f"smtp+tls://uno%40example.org:p%40ss%2Fw%3Ard+1@127.0.0.1:{box.port}"
-    new_site(EMAIL_URL=url, SSL_CERT_FILE=str(public)).command("sendtestemail", "ana@example.org")
-    assert [mail["From"] for mail in box.messages] == ["unosite <uno@example.org>"]

@@ -41,10 +41,10 @@ class Postgres:
             return False
         return True
 
-    def new_database(self):
+    def new_database(self, encoding="UTF8"):
         name = f"uno{next(self.numbers)}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING '{encoding}'")
         return self.url(name)
 
     def remove(self):
@@ -52,11 +52,49 @@ class Postgres:
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
+class PgBouncer:
+    """In transaction mode, and giving each transaction to another server process where it can."""
+
+    def __init__(self, postgres):
+        self.postgres, self.port = postgres, free_port()
+        users, config = postgres.folder / f"users-{self.port}", postgres.folder / f"pgbouncer-{self.port}.ini"
+        users.write_text('"uno" ""')
+        lines = [
+            "[databases]",
+            f"* = host=127.0.0.1 port={postgres.port}",
+            "[pgbouncer]",
+            "listen_addr = 127.0.0.1",
+            f"listen_port = {self.port}",
+            "unix_socket_dir =",
+            "auth_type = trust",
+            f"auth_file = {users}",
+            "pool_mode = transaction",
+            "default_pool_size = 2",
+            "server_round_robin = 1",
+        ]
+        config.write_text("\n".join(lines))
+        options = {"user": "nobody"} if os.geteuid() == 0 else {}  # it too refuses to run as root
+        self.process = Process([find("pgbouncer"), config], config.with_suffix(".log"), self.port, **options)
+
+    def new_database(self):
+        url = self.postgres.new_database().replace(f":{self.postgres.port}/", f":{self.port}/")
+        with psycopg.connect(url) as one, psycopg.connect(url) as other:  # so that it has two to choose from
+            one.execute("SELECT 1")
+            other.execute("SELECT 1")
+        return url
+
+
 class Redis:
-    def __init__(self, folder):
+    def __init__(self, folder, certificate=None):
+        """With the paths of a certificate and its key, it speaks only TLS."""
         self.port = free_port()
-        self.url = f"redis://127.0.0.1:{self.port}/0"
-        command = [find("redis-server"), "--bind", "127.0.0.1", "--port", self.port, "--save", "", "--dir", folder]
+        self.url = f"{'rediss' if certificate else 'redis'}://127.0.0.1:{self.port}/0"
+        command = [find("redis-server"), "--bind", "127.0.0.1", "--save", "", "--dir", folder]
+        if certificate:
+            command += ["--port", 0, "--tls-port", self.port, "--tls-auth-clients", "no"]
+            command += ["--tls-cert-file", certificate[0], "--tls-key-file", certificate[1]]
+        else:
+            command += ["--port", self.port]
         self.process = Process(command, Path(folder, "redis.log"), self.port)
 
 

@@ -16,6 +16,7 @@ UNOSITE = [sys.executable, ROOT / "manage.py"]
 
 class Site:
     def __init__(self, folder, **env):
+        self.program, self.cwd = UNOSITE, ROOT
         self.folder, self.port, self.processes = Path(folder), free_port(), []
         self.url = f"http://127.0.0.1:{self.port}"
         inherited = {name: value for name, value in os.environ.items() if not is_site_setting(name)}
@@ -25,7 +26,7 @@ class Site:
     def start(self, *words, port=None):
         """Run ``unosite WORDS`` in the background: "worker" or "beat", say."""
         log = self.folder / f"{words[0]}-{len(self.processes)}.log"
-        self.processes.append(Process([*UNOSITE, *words], log, port, env=self.env, cwd=ROOT))
+        self.processes.append(Process([*self.program, *words], log, port, env=self.env, cwd=self.cwd))
         return self.processes[-1]
 
     def serve(self, *words, port=None):
@@ -33,9 +34,17 @@ class Site:
         return self.start("serve", "--port", port, *words, port=port)
 
     def command(self, *words, check=True):
-        done = subprocess.run([*UNOSITE, *words], env=self.env, cwd=ROOT, capture_output=True, text=True, timeout=600)
+        command = [*self.program, *map(str, words)]
+        done = subprocess.run(command, env=self.env, cwd=self.cwd, capture_output=True, text=True, timeout=600)
         assert not (check and done.returncode), done.stdout + done.stderr
         return done
+
+    def refusal(self, *words):
+        """What a command says when it stops with a reason."""
+        done = self.command(*words, check=False)
+        assert done.returncode == 1
+        assert "Traceback" not in done.stderr
+        return done.stderr
 
     def python(self, code):
         """Run code inside the site, to set a scene or look behind one. Returns the JSON it prints last, if any."""

@@ -5,11 +5,11 @@ import subprocess
 from .processes import find, need
 
 
-def certificate(folder):
-    """The paths of a self-signed certificate for 127.0.0.1 and of its key."""
+def certificate(folder, address="127.0.0.1"):
+    """The paths of a self-signed certificate for the address and of its key."""
     need("openssl")
     public, private = folder / "fullchain.pem", folder / "privkey.pem"
-    request = "req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -subj /CN=127.0.0.1"
-    command = [find("openssl"), *request.split(), "-addext", "subjectAltName=IP:127.0.0.1"]
+    request = f"req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -subj /CN={address}"
+    command = [find("openssl"), *request.split(), "-addext", f"subjectAltName=IP:{address}"]
     subprocess.run([*command, "-out", public, "-keyout", private], check=True, capture_output=True)
     return public, private

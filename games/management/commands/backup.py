@@ -20,3 +20,4 @@ class Command(BaseCommand):
         except BackupError as error:
             raise CommandError(error) from None
         self.stdout.write(f"Saved {counts['accounts.User']} accounts and {counts['games.Game']} games to {file}.")
+        self.stdout.write(f"They came from {backups.database_name()}.")

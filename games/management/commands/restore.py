@@ -24,6 +24,7 @@ class Command(BaseCommand):
             raise CommandError(f"{error} Nothing was changed.") from None
         accounts, games = User.objects.count(), Game.objects.count()
         self.stdout.write(f"Restored {accounts} accounts and {games} games as they were at {heading['made_at']}.")
+        self.stdout.write(f"They are now in {backups.database_name()}.")
         if os.environ.get("UNO_SECRET_KEY", "").strip() not in ("", heading["secret_key"]):
             self.stderr.write(
                 "UNO_SECRET_KEY is not the backup's key, so logins and mailed links will end. "

@@ -1,0 +1,38 @@
+"""The mail backend of a site with a mail server: Django's, with a login that may hold any letter."""
+
+import smtplib
+from base64 import b64encode
+
+from django.core.mail.backends import smtp
+
+
+class _SMTP(smtplib.SMTP):
+    def login(self, user: str, password: str, *, initial_response_ok: bool = True) -> tuple[int, bytes]:
+        """smtplib writes only ASCII, though servers take UTF-8."""
+        if (user + password).isascii():
+            return super().login(user, password, initial_response_ok=initial_response_ok)
+        self.ehlo_or_helo_if_needed()
+        offered = self.esmtp_features.get("auth", "").upper().split()
+        if "PLAIN" in offered:
+            mechanism, answers = "PLAIN", [f"\0{user}\0{password}"]
+        elif "LOGIN" in offered:
+            mechanism, answers = "LOGIN", [user, password]
+        else:
+            raise smtplib.SMTPNotSupportedError("The server offers neither AUTH PLAIN nor AUTH LOGIN.")
+        code, reply = self.docmd("AUTH", mechanism)
+        for answer in answers:
+            if code == 334:  # go on
+                code, reply = self.docmd(b64encode(answer.encode()).decode())
+        if code != 235:  # accepted
+            raise smtplib.SMTPAuthenticationError(code, reply)
+        return code, reply
+
+
+class _SMTPOverTLS(_SMTP, smtplib.SMTP_SSL):
+    pass
+
+
+class EmailBackend(smtp.EmailBackend):
+    @property
+    def connection_class(self) -> type[smtplib.SMTP]:
+        return _SMTPOverTLS if self.use_ssl else _SMTP

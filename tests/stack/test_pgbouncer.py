@@ -1,0 +1,55 @@
+"""The site behind a real PgBouncer in transaction mode."""
+
+import psycopg
+import pytest
+
+from tests.support.backstage import at_once
+from tests.support.processes import free_port, need
+from tests.support.services import PgBouncer
+from tests.support.sites import ROOT
+
+from .full_game import play_with_mail_and_an_auto_pass
+
+
+@pytest.fixture
+def pgbouncer(postgres):
+    need("pgbouncer")
+    server = PgBouncer(postgres)
+    yield server
+    server.process.kill()
+
+
+def test_servers_start_together_and_again_and_leave_no_lock(new_site, postgres, pgbouncer, redis_server):
+    url = pgbouncer.new_database()
+    sites = [new_site(DATABASE_URL=url, REDIS_URL=redis_server.url) for _ in range(3)]
+    at_once(*(site.serve for site in sites))
+    sites[0].serve(port=free_port())
+    with psycopg.connect(postgres.url()) as database:
+        assert database.execute("SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'").fetchone() == (0,)
+
+
+def test_a_game_is_played(new_site, pgbouncer, redis_server, mailbox):
+    site = new_site(DATABASE_URL=pgbouncer.new_database(), REDIS_URL=redis_server.url, EMAIL_URL=mailbox.url)
+    play_with_mail_and_an_auto_pass(site, mailbox)
+
+
+def test_the_commands_that_read_in_batches_work(new_site, pgbouncer, tmp_path):
+    site = new_site(DATABASE_URL=pgbouncer.new_database())
+    restored = site.command("restore", ROOT / "tests/stored/1.0.0.backup").stdout
+    site.command("rebuild_ratings")
+    saved = site.command("backup", tmp_path / "backup").stdout
+    assert saved.split()[1:6] == restored.split()[1:6]
+    # As the admin's lists of choices do, outside any transaction.
+    count = site.python("from games.models import Game; print(len(list(Game.objects.iterator(1))))")
+    assert f"and {count} games" in saved
+
+
+def test_queries_are_prepared_only_without_a_pooler(new_site, postgres, pgbouncer):
+    code = """
+        from django.db import connection
+        with connection.cursor() as cursor:
+            for _ in range(10):
+                cursor.execute("SELECT count(*) FROM pg_prepared_statements")
+            print(cursor.fetchone()[0])
+    """
+    assert [new_site(DATABASE_URL=server.new_database()).python(code) for server in (postgres, pgbouncer)] == [1, 0]

@@ -1,0 +1,62 @@
+"""What the site needs of PostgreSQL beyond Django's backend: UTF-8, a way through PgBouncer, and a lock to migrate."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any, Self
+
+import psycopg
+from django.db.backends.base.base import BaseDatabaseWrapper
+from psycopg.pq import TransactionStatus
+
+from .console import refuse
+
+_MIGRATION_LOCK = 0x554E4F
+
+
+class Connection(psycopg.Connection[Any]):
+    """Keeps nothing on the server between transactions when a pooler may give each to another server process."""
+
+    behind_pooler = False
+
+    @classmethod
+    def connect(cls, *args: Any, **options: Any) -> Self:
+        connection = super().connect(*args, **options)
+        # A pooler greets its client with a process number of its own making.
+        answering = connection.execute("SELECT pg_backend_pid()", prepare=False).fetchone()
+        if answering != (connection.info.backend_pid,):
+            connection.behind_pooler = True
+            connection.prepare_threshold = None
+        return connection
+
+    def cursor(self, *args: Any, **options: Any) -> Any:
+        if self.behind_pooler and self.info.transaction_status == TransactionStatus.IDLE:
+            return super().cursor()  # a named one, as `iterator()` asks for, would be gone by its first fetch
+        return super().cursor(*args, **options)
+
+
+def need_utf8(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    """Also serves as a receiver of `connection_created`."""
+    if connection.vendor != "postgresql":
+        return
+    info = connection.connection.info
+    if (encoding := info.parameter_status("server_encoding")) != "UTF8":
+        refuse(
+            f"the database {info.dbname} is in {encoding}, which cannot hold every name and message. Create one with "
+            "`createdb --template template0 --encoding UTF8 --locale C.UTF-8`; `unosite backup` can save this one."
+        )
+
+
+@contextmanager
+def turn_to_migrate(connection: BaseDatabaseWrapper) -> Iterator[None]:
+    """Servers that start together take turns.
+
+    The lock is a transaction's, on a connection of its own: a session's would stay behind in a pooler.
+    """
+    with closing(psycopg.connect(**connection.get_connection_params())) as holder:
+        holder.prepare_threshold = None
+        # Asking again and again, because those who queue for the lock could take all of a pooler's connections.
+        while holder.execute("SELECT pg_try_advisory_xact_lock(%s)", [_MIGRATION_LOCK]).fetchone() != (True,):
+            holder.rollback()
+            time.sleep(0.2)
+        yield
