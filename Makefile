@@ -3,14 +3,14 @@ PORT ?= 8000
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint faults bench messages pin
+.PHONY: run test lint installs lowest faults bench messages pin
 
 run: .venv/.run
 	$(BIN)/unosite serve --host $(HOST) --port $(PORT)
 
 # The tests that call Django directly run twice: on SQLite, then on PostgreSQL.
 test: .venv/.dev
-	$(BIN)/pytest -n 3 --dist loadfile -m "not slow"
+	$(BIN)/pytest -n 3 --dist loadfile -m "not slow and not install"
 	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 --dist loadfile tests/site
 
 lint: .venv/.dev
@@ -19,6 +19,19 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/unosite makemigrations --check --dry-run
+
+# Downloads packages. Each way to install gets an empty virtual environment, and plays a game on Celery.
+installs: .venv/.dev
+	$(BIN)/pytest -n 3 tests/install
+
+# Downloads packages. The lowest versions that pyproject.toml allows stand in front of the pinned ones.
+LOWEST_TESTS := tests/site $(addprefix tests/stack/test_,$(addsuffix .py,\
+	backup full_stack header_deadline mail_login pgbouncer ratings_library redis_tls settings sockets))
+lowest: .venv/.dev
+	rm -rf .venv/lowest
+	$(BIN)/python -m tests.install.lowest > .venv/lowest.txt
+	$(BIN)/pip install --quiet --target .venv/lowest -r .venv/lowest.txt
+	PYTHONPATH=$(CURDIR)/.venv/lowest $(BIN)/pytest -n 3 --dist loadfile $(LOWEST_TESTS)
 
 faults: .venv/.dev
 	$(BIN)/pytest -n 3 tests/faults
