@@ -55,8 +55,16 @@ def turn_to_migrate(connection: BaseDatabaseWrapper) -> Iterator[None]:
     """
     with closing(psycopg.connect(**connection.get_connection_params())) as holder:
         holder.prepare_threshold = None
-        # Asking again and again, because those who queue for the lock could take all of a pooler's connections.
-        while holder.execute("SELECT pg_try_advisory_xact_lock(%s)", [_MIGRATION_LOCK]).fetchone() != (True,):
-            holder.rollback()
-            time.sleep(0.2)
+        if not _try_lock(holder):
+            print("Waiting for another server to finish migrating.", flush=True)
+            # Asking again and again, because those who queue for the lock could take all of a pooler's connections.
+            while not _try_lock(holder):
+                time.sleep(0.2)
         yield
+
+
+def _try_lock(holder: psycopg.Connection[Any]) -> bool:
+    taken = holder.execute("SELECT pg_try_advisory_xact_lock(%s)", [_MIGRATION_LOCK]).fetchone() == (True,)
+    if not taken:
+        holder.rollback()
+    return taken

@@ -13,7 +13,7 @@ import psycopg
 import uvicorn
 from django.conf import settings
 from django.core.management import call_command
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock, Timeout
 
@@ -115,6 +115,10 @@ def _migrate() -> None:
     postgres.need_utf8(connection)
     if unknown := sorted(loader.applied_migrations.keys() - loader.disk_migrations.keys()):
         refuse(f"the database comes from a newer release: this one has no migration {'.'.join(unknown[0])}.")
-    with postgres.turn_to_migrate(connection) if connection.vendor == "postgresql" else nullcontext():
-        call_command("migrate", verbosity=0)
+    try:
+        with postgres.turn_to_migrate(connection) if connection.vendor == "postgresql" else nullcontext():
+            call_command("migrate", verbosity=0)
+    except (OperationalError, psycopg.OperationalError) as error:
+        hint = ". PgBouncer's pool needs two connections or more." if "query_wait_timeout" in str(error) else ""
+        refuse(f"cannot migrate the database: {error}{hint}")
     connection.close()

@@ -4,9 +4,10 @@ import psycopg
 import pytest
 
 from tests.support.backstage import at_once
-from tests.support.processes import free_port, need
+from tests.support.processes import free_port, listening, need, wait_for
 from tests.support.services import PgBouncer
 from tests.support.sites import ROOT
+from unosite.postgres import _MIGRATION_LOCK
 
 from .full_game import play_with_mail_and_an_auto_pass
 
@@ -26,6 +27,24 @@ def test_servers_start_together_and_again_and_leave_no_lock(new_site, postgres, 
     sites[0].serve(port=free_port())
     with psycopg.connect(postgres.url()) as database:
         assert database.execute("SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'").fetchone() == (0,)
+
+
+def test_a_server_says_that_it_waits_for_anothers_migration(new_site, pgbouncer):
+    site = new_site(DATABASE_URL=pgbouncer.new_database())
+    with psycopg.connect(site.env["DATABASE_URL"]) as other_server:
+        other_server.execute("SELECT pg_advisory_xact_lock(%s)", [_MIGRATION_LOCK])
+        site.start("serve", "--port", site.port)
+        wait_for(lambda: "Waiting for another server" in site.logs(), "the message")
+        assert other_server.execute("SELECT to_regclass('django_migrations')").fetchone() == (None,)
+    wait_for(lambda: listening(site.port), "the server")
+
+
+def test_a_pool_of_one_connection_is_named(new_site, postgres, request):
+    need("pgbouncer")
+    narrow = PgBouncer(postgres, default_pool_size=1, query_wait_timeout=5)
+    request.addfinalizer(narrow.process.kill)
+    site = new_site(DATABASE_URL=narrow.way_to(postgres.new_database()))
+    assert "needs two connections" in site.refusal("serve", "--port", site.port)
 
 
 def test_a_game_is_played(new_site, pgbouncer, redis_server, mailbox):

@@ -55,7 +55,8 @@ class Postgres:
 class PgBouncer:
     """In transaction mode, and giving each transaction to another server process where it can."""
 
-    def __init__(self, postgres):
+    def __init__(self, postgres, **settings):
+        settings = {"default_pool_size": 2, "server_round_robin": 1, **settings}
         self.postgres, self.port = postgres, free_port()
         users, config = postgres.folder / f"users-{self.port}", postgres.folder / f"pgbouncer-{self.port}.ini"
         users.write_text('"uno" ""')
@@ -69,15 +70,17 @@ class PgBouncer:
             "auth_type = trust",
             f"auth_file = {users}",
             "pool_mode = transaction",
-            "default_pool_size = 2",
-            "server_round_robin = 1",
+            *(f"{name} = {value}" for name, value in settings.items()),
         ]
         config.write_text("\n".join(lines))
         options = {"user": "nobody"} if os.geteuid() == 0 else {}  # it too refuses to run as root
         self.process = Process([find("pgbouncer"), config], config.with_suffix(".log"), self.port, **options)
 
+    def way_to(self, url):
+        return url.replace(f":{self.postgres.port}/", f":{self.port}/")
+
     def new_database(self):
-        url = self.postgres.new_database().replace(f":{self.postgres.port}/", f":{self.port}/")
+        url = self.way_to(self.postgres.new_database())
         with psycopg.connect(url) as one, psycopg.connect(url) as other:  # so that it has two to choose from
             one.execute("SELECT 1")
             other.execute("SELECT 1")
