@@ -1,6 +1,6 @@
 import argparse
 
-from . import backlog, engine, idle_sockets, moves, scale
+from . import backlog, crowding, engine, idle_sockets, moves, scale
 
 MEASURES = {
     "engine": engine.run,
@@ -8,6 +8,7 @@ MEASURES = {
     "scale": scale.run,
     "backlog": backlog.run,
     "sockets": idle_sockets.run,
+    "crowding": crowding.run,
 }
 
 parser = argparse.ArgumentParser(prog="python -m bench", description="Measure a site of its own on loopback.")

@@ -16,7 +16,7 @@ from accounts.models import User, new_token
 from games.models import Game, LoggedMove, Seat, Status
 from games.models.game import new_id
 from games.services import deadlines, downtime, lobby
-from tests.support.scenes import DAY, dealt, play_out
+from tests.support.scenes import DAY, dealt, play_out, rules
 
 _BATCH = 1000
 
@@ -37,11 +37,13 @@ def _session(user: User) -> str:
     return client.cookies["sessionid"].value
 
 
-def tables(count: int) -> list[dict[str, Any]]:
+def tables(count: int, target: int = 0, public: bool = False) -> list[dict[str, Any]]:
     """Two-player games on the default clock, each between people of its own."""
     people = _people(2 * count)
     pairs = [people[place : place + 2] for place in range(0, len(people), 2)]
-    games = [dealt(*pair, seed=f"{number:x}") for number, pair in enumerate(pairs)]
+    games = [
+        dealt(*pair, seed=f"{number:x}", rules=rules(target=target), public=public) for number, pair in enumerate(pairs)
+    ]
     # The first turn's mail would otherwise go out during the measurement.
     for game in games:
         game.notices.all().delete()
@@ -67,6 +69,14 @@ def _copies(original: Game, count: int, people: list[User], with_log: bool = Tru
         Game.objects.bulk_create(games)
         for model, twins in rows.items():
             model.objects.bulk_create(twins, batch_size=5000)
+
+
+def veteran(own: int, rated: int) -> str:
+    """The session of somebody with so many finished games, on a site with so many rated ones."""
+    me, other, *others = _people(1000)
+    _copies(play_out(dealt(me, other)), own - 1, [me, other])
+    _copies(play_out(dealt(*others[:2], rated=True)), rated - 1, others, with_log=False)
+    return _session(me)
 
 
 def reader() -> dict[str, str]:

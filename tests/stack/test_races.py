@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.backstage import at_once, served
 from tests.support.processes import wait_for
-from tests.support.remote import soup
+from tests.support.remote import PASSWORD, Remote, soup
 from tests.support.sites import Site
 
 
@@ -115,3 +115,26 @@ def test_leaving_the_site_while_ones_mail_is_being_sorted_is_no_deadlock(stage):
     assert resigning(ana, game)().status_code == 302
     stage.delete_while_mail_is_sorted(rui.name)
     assert rui.name not in stage.seated(game)
+
+
+def test_of_those_who_sign_up_with_one_address_at_once_one_gets_it(stage):
+    people = [Remote(stage.site.url, f"Twin{number}") for number in range(4)]
+    for person in people:
+        person.get("/accounts/login/")
+    fields = {"email": "twin@example.org", "password1": PASSWORD, "password2": PASSWORD}
+    answers = at_once(*(posting(person, "/accounts/signup/", username=person.name, **fields) for person in people))
+    assert statuses(answers) == [200, 200, 200, 302]
+    assert sum("Another account already has this address." in answer.text for answer in answers) == 3
+
+
+def test_taps_that_overlap_open_one_table(stage):
+    ana = stage.person("Ana")
+    answers = at_once(*[posting(ana, "/games/new/", seats=2, turn_seconds=3600, once="a1")] * 5)
+    assert (statuses(answers), len({answer.headers["Location"] for answer in answers})) == ([302] * 5, 1)
+
+
+def test_a_join_that_meets_the_deletion_of_its_account_is_refused(stage):
+    host, leaver = stage.people("Host", "Rui")
+    game = host.start_game(seats=3)
+    assert "deleted" in stage.join_while_being_deleted(game, leaver.name)
+    assert stage.seated(game) == [host.name]

@@ -9,6 +9,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.support.backstage import served
+from tests.support.processes import wait_for
 from tests.support.remote import Remote, heartbeat, next_move, pushed, pushed_version, soup
 from tests.support.sites import Site
 
@@ -283,3 +284,12 @@ def test_malformed_messages_are_answered_or_close_the_socket_and_change_nothing(
             codes.add(closing_code(socket))
     assert codes - {1006} == {POLICY_VIOLATION, TOO_BIG, 1007}  # 1007: not UTF-8; 1006: cut off while still sending
     assert stage.log(game) == []
+
+
+def test_a_closed_socket_gives_its_room_back(new_site):
+    with served(new_site(UNO_RATE_LIMITS="on")) as stage, ExitStack() as sockets:
+        ana, rui = stage.people("Ana", "Rui")
+        first, *_ = [sockets.enter_context(ana.socket("/games/")) for _ in range(50)]
+        assert (refused(ana, "/games/"), refused(rui, "/games/")) == (True, False)
+        first.close()
+        wait_for(lambda: not refused(ana, "/games/"), "room for another")

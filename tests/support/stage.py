@@ -14,7 +14,7 @@ from django.utils import timezone
 from accounts.models import User
 from games.engine import Move
 from games.models import By, Game, LoggedMove, Notice, Pulse, Rating, Seat
-from games.services import deadlines, deletion, ratings, turns
+from games.services import deadlines, deletion, lobby, ratings, turns
 from games.services.table import locked
 
 from . import scenes
@@ -181,3 +181,19 @@ def delete_while_mail_is_sorted(name):
             _await_blocked()
             assert user.notices.update(attempts=1)
         deleting.result()
+
+
+def join_while_being_deleted(path, name):
+    """Why the join failed."""
+    user, game_id = User.named(name), _game(path).get().pk
+
+    def join():
+        with locked(game_id) as table:
+            lobby.sit(table, user)
+
+    with ThreadPoolExecutor(1) as pool:
+        with transaction.atomic():
+            deletion._erase(user)
+            joining = pool.submit(_in_thread, join)
+            _await_blocked()
+        return str(joining.exception())

@@ -1,0 +1,121 @@
+"""What everybody else waits while one person uses a limit to the full. Linux only: it reads /proc."""
+
+import asyncio
+import json
+import re
+import resource
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from games import engine
+from tests.support.backstage import at_once
+from tests.support.remote import Remote, next_move
+from tests.support.sites import Site
+
+from .player import Player
+from .stack import inside
+
+WATCHERS, EXPORTED_GAMES, RATED_GAMES = 1000, 3300, 10_000
+_HEAD = {"format": 1, "players": ["north", "south"], "seed": "5eed"}
+
+
+def _longest_record() -> bytes:
+    """A match that never ends, so it also has thousands of rounds."""
+    rules = {"target": 10**12}
+    state, moves = engine.deal(2, _HEAD["seed"], engine.Rules(**rules))[0], []
+    while len(moves) < engine.MAX_MOVES:
+        move = engine.legal_moves(state)[0]._replace(uno=True)
+        state = engine.apply(state, move)[0]
+        moves.append(move.as_json() | {"by": "player", "at": "2027-01-04T12:00:00+00:00"})
+    return json.dumps(_HEAD | {"rules": rules, "moves": moves}).encode()
+
+
+def _unused_keys() -> bytes:
+    unused = "".join(f'"{number:07}":"ab",' for number in range(1_999_000))
+    return f'{{"😈":0,{unused}{json.dumps(_HEAD | {"moves": []})[1:]}'.encode()
+
+
+def _person(site: Site, session: str) -> Remote:
+    person = Remote(site.url, "somebody")
+    person.http.timeout = 300
+    for cookie, value in {"sessionid": session, "csrftoken": "c" * 32}.items():
+        person.http.cookies.set(cookie, value, domain="127.0.0.1")
+    return person
+
+
+def _upload(person: Remote, record: bytes) -> str:
+    sent = person.http.post("/records/upload/", data={"csrfmiddlewaretoken": "c" * 32}, files={"record": record})
+    return sent.headers["Location"]
+
+
+def _six_times(action: Callable[[], object]) -> Callable[[], object]:
+    return lambda: at_once(*[action] * 6)
+
+
+def _meanwhile(site: Site, crowding: Callable[[], object]) -> str:
+    """Two bystanders keep playing, on a server that has just started."""
+    [table], server, slowest = inside(site, "tables", 1, 10**9), site.serve(), 0.0
+    people, path, began = [_person(site, key) for key in table["sessions"]], f"/games/{table['id']}/", time.monotonic()
+    with ThreadPoolExecutor(1) as pool:
+        work = pool.submit(crowding)
+        while not work.done():
+            for person in people:
+                answers = [person.get(path)]
+                if move := next_move(answers[0].text):
+                    answers.append(person.post(f"{path}move/", **move))
+                assert all(answer.status_code < 400 for answer in answers)
+                slowest = max(slowest, *(answer.elapsed.total_seconds() for answer in answers))
+            time.sleep(0.1)
+        work.result()
+    peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.popen.pid}/status").read_text())[1]) // 1024
+    server.stop()
+    return f"took {time.monotonic() - began:.0f} s, others waited at most {slowest:.2f} s, server's peak {peak} MB"
+
+
+def _processor_seconds(pid: int) -> float:
+    return sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:15])) / 100
+
+
+async def _watched(site: Site, table: dict, pid: int) -> str:
+    players = [await Player(site.port, table["id"], key).sit() for key in table["sessions"]]
+    watchers = [await Player(site.port, table["id"], "none").sit() for _ in range(WATCHERS)]
+    before = _processor_seconds(pid)
+    for version in range(1, 11):
+        await next(player for player in players if player.on_turn).move()
+        for one in players + watchers:
+            await one.see(version)
+    return f"{(_processor_seconds(pid) - before) / 10:.2f} s of processor a move"
+
+
+def run() -> Iterator[str]:
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 4 * WATCHERS), most))
+    with tempfile.TemporaryDirectory() as folder:
+        site = Site(folder)
+        try:
+            site.command("migrate")
+            yield from _measure(site)
+        finally:
+            site.stop()
+
+
+def _measure(site: Site) -> Iterator[str]:
+    owner = _person(site, inside(site, "veteran", EXPORTED_GAMES, RATED_GAMES))
+    longest, unused, places = _longest_record(), _unused_keys(), []
+    sign_ups = [Remote(site.url, f"newcomer{number}").sign_up for number in range(5)]
+    crowdings = {
+        "six uploads of 200,000 moves": _six_times(lambda: places.append(_upload(owner, longest))),
+        "that record opened six times": _six_times(lambda: owner.get(places[0]).raise_for_status()),
+        "six uploads of 2 million unused keys": _six_times(partial(_upload, owner, unused)),
+        f"an export of {EXPORTED_GAMES:,} games": lambda: owner.get("/settings/export/").raise_for_status(),
+        f"rebuild_ratings with {RATED_GAMES:,} games": partial(site.command, "rebuild_ratings"),
+        "five sign-ups": partial(at_once, *sign_ups),
+    }
+    for name, crowding in crowdings.items():
+        yield f"{name}: {_meanwhile(site, crowding)}"
+    [table] = inside(site, "tables", 1, 10**9, True)
+    yield f"{WATCHERS:,} watchers: {asyncio.run(_watched(site, table, site.serve().popen.pid))}"

@@ -1,0 +1,28 @@
+"""Large records and exports take turns, on threads that moves do not need."""
+
+import json
+from unittest import mock
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from games.services import heavy, records
+from games.views import preferences
+from tests.support.routes import RECORD
+from tests.support.visits import won
+from unosite import handler
+
+
+@pytest.mark.parametrize("large", [True, False])
+def test_only_large_work_waits_its_turn_and_never_on_the_threads_for_moves(monkeypatch, as_user, ana, rui, large):
+    if large:
+        for module, name in ((records, "LARGE_BYTES"), (records, "LONG_MOVES"), (preferences, "_MANY_GAMES")):
+            monkeypatch.setattr(module, name, 0)
+    client, game = as_user(ana), won(ana, rui).get_absolute_url()
+    file = SimpleUploadedFile("game.json", json.dumps(RECORD).encode())
+    with mock.patch.object(heavy, "_turn") as turn:
+        paths = [client.post("/records/upload/", {"record": file}).url, f"{game}replay/1/", f"{game}record.json"]
+        assert {client.get(path).status_code for path in [*paths, "/settings/export/"]} == {200}
+    assert turn.acquire.call_count == turn.release.call_count == (5 if large else 0)
+    assert all(map(handler._MAY_BE_HEAVY.match, [*paths, "/records/upload/", "/settings/export/"]))
+    assert not any(map(handler._MAY_BE_HEAVY.match, [game, f"{game}move/"]))

@@ -1,0 +1,47 @@
+"""A public table is drawn once for all who watch it, and their number is limited."""
+
+from collections import Counter
+from unittest import mock
+
+import pytest
+from django.utils import timezone, translation
+
+from games import consumers
+from games.display import table, watchers
+from games.snapshot import Snapshot
+from tests.support.scenes import dealt, make
+from tests.support.visits import waiting
+
+pytestmark = pytest.mark.usefixtures("clock")
+
+
+def watch(game, language="en", zone="UTC", token="token"):
+    snapshot = Snapshot.load(game.pk)
+    with translation.override(language), timezone.override(zone):
+        return watchers.render(snapshot, snapshot.dumps(), token, elsewhere=0)
+
+
+def test_it_is_drawn_once_for_each_language_zone_and_move(ana, rui):
+    game = dealt(ana, rui, public=True)
+    with mock.patch.object(table, "render", wraps=table.render) as drawing:
+        seen = [watch(game, *reader) for reader in [("en", "UTC"), ("pt-br", "UTC"), ("en", "Asia/Tokyo")] * 5]
+        assert (drawing.call_count, len(set(seen))) == (3, 3)
+        assert watch(make(game, rui, "draw")) not in seen
+
+
+def test_each_watcher_gets_their_own_csrf_token(ana):
+    game = waiting(ana, public=True)
+    for token, written in (("first", "first"), ('"><b>', "&quot;&gt;&lt;b&gt;")):
+        assert f'name="csrfmiddlewaretoken" value="{written}"' in watch(game, token=token)
+
+
+def test_sockets_are_limited_for_a_person_for_visitors_and_in_all(monkeypatch, ana, rui):
+    def admitted(user, tries):
+        sockets = [consumers.PageSocket() for _ in range(tries)]
+        for socket in sockets:
+            socket.user = user
+        return sum(socket.take_room() for socket in sockets)
+
+    monkeypatch.setattr(consumers, "_open", Counter())
+    monkeypatch.setattr(consumers, "MAX_SOCKETS", 2060)
+    assert [admitted(None, 2001), admitted(ana, 51), admitted(rui, 50)] == [2000, 50, 10]
