@@ -20,7 +20,8 @@ from .player import Player
 from .stack import inside
 
 WATCHERS, EXPORTED_GAMES, RATED_GAMES = 1000, 3300, 10_000
-_HEAD = {"format": 1, "players": ["north", "south"], "seed": "5eed"}
+# One emoji makes Python hold the whole file at four bytes a character.
+_HEAD = {"format": 1, "players": ["north", "south 😈"], "seed": "5eed"}
 
 
 def _longest_record() -> bytes:
@@ -31,12 +32,12 @@ def _longest_record() -> bytes:
         move = engine.legal_moves(state)[0]._replace(uno=True)
         state = engine.apply(state, move)[0]
         moves.append(move.as_json() | {"by": "player", "at": "2027-01-04T12:00:00+00:00"})
-    return json.dumps(_HEAD | {"rules": rules, "moves": moves}).encode()
+    return json.dumps(_HEAD | {"rules": rules, "moves": moves}, ensure_ascii=False).encode()
 
 
 def _unused_keys() -> bytes:
     unused = "".join(f'"{number:07}":"ab",' for number in range(1_999_000))
-    return f'{{"😈":0,{unused}{json.dumps(_HEAD | {"moves": []})[1:]}'.encode()
+    return f"{{{unused}{json.dumps(_HEAD | {'moves': []}, ensure_ascii=False)[1:]}".encode()
 
 
 def _person(site: Site, session: str) -> Remote:

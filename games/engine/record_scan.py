@@ -6,6 +6,7 @@ twenty times as much memory. This checks the same syntax, and lets go of each un
 
 import json
 import re
+import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple, NoReturn
 
@@ -118,7 +119,7 @@ def _kept(pairs: Iterator[tuple[str, Any]], keys: dict[str, Shape]) -> dict[str,
         if key in keys or len(seen) < _KEYS_COMPARED:
             seen.add(key)
         if key in keys:
-            fields[key] = value
+            fields[sys.intern(key)] = value  # one copy of each name for all the moves
         elif unknown is None:
             unknown, fields[key] = key, None
     if repeated is None:

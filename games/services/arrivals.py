@@ -30,8 +30,9 @@ class Arrivals:
                 self.waiting.remove(arrived)
 
     def answered_until(self) -> datetime:
+        """A move that failed counts as unanswered until the database knows of the failure."""
         with self.lock:
-            return min(self.waiting, default=timezone.now())
+            return min([*self.waiting, self.failing_since or timezone.now()])
 
     def failed(self, since: datetime) -> None:
         with self.lock:

@@ -31,10 +31,8 @@ _THIS_SERVER = f"{_SERVERS}.{secrets.token_hex(6)}"
 
 
 def note_server_alive() -> None:
-    # In this order, so that no pulse vouches for a move whose failure a sweep could not know of yet.
-    answered_until = arrivals.here.answered_until()
     _share_failure()
-    pulse = Pulse(name=_THIS_SERVER, at=timezone.now(), answered_until=answered_until)
+    pulse = Pulse(name=_THIS_SERVER, at=timezone.now(), answered_until=arrivals.here.answered_until())
     changes = ["at", "answered_until"]
     Pulse.objects.bulk_create([pulse], update_conflicts=True, unique_fields=["name"], update_fields=changes)
 
@@ -57,11 +55,11 @@ def saving_fails() -> bool:
 
 def take_pulse() -> datetime | None:
     """The moment up to which a sweep may act, with any time lost before it credited; ``None`` if it must wait."""
+    _share_failure()
     now = _last_playable()
     if timezone.now() - now > GAP:
         _warn_of_no_server(now)
         return None
-    _share_failure()
     marks = _marks()
     if _FAILING not in marks and _SWEEP in marks and timezone.now() - marks[_SWEEP] < PULSE:
         return now

@@ -201,6 +201,17 @@ def test_a_move_that_has_arrived_is_waited_for(game, rui, clock):
     assert log(game) == [(1, "draw", "player")]
 
 
+def test_a_move_that_fails_while_the_sweep_waits_for_the_lock_costs_no_turn(monkeypatch, game, clock):
+    clock.run(days=1, seconds=-1)
+    arrived, read_marks = clock.now, downtime._marks
+    with monkeypatch.context() as patch:
+        patch.setattr(downtime, "_marks", lambda: arrivals.here.failed(since=arrived) or read_marks())
+        patch.setattr(downtime, "PULSE", timedelta())
+        clock.run(seconds=20)
+    clock.run()
+    assert (log(game), stored(game).deadline) == ([], clock.now + timedelta(seconds=1))
+
+
 def test_a_move_that_arrives_after_the_deadline_holds_nothing_up(game, clock):
     clock.jump(days=1)
     with arrivals.here.move():
