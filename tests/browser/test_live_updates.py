@@ -103,9 +103,8 @@ def test_the_waiting_room_fills_and_becomes_the_table(visit, scene, rui):
 def test_somebody_whose_seat_is_taken_away_does_not_stay_at_the_table(visit, scene):
     game = scene.waiting("Rui", "Ana")
     ana = visit("Ana").watch(game)
-    ana.excuse("status of 404")
     visit("Rui").go(game).button("Remove Ana").click()
-    expect(ana("h1")).to_have_text("There is nothing here")
+    expect(ana("h1")).to_have_text("The host removed you from this table.")
 
 
 def test_leaving_a_table_leads_to_my_games_however_slow_the_answer(visit, scene):

@@ -41,7 +41,15 @@ def test_an_outage_is_one_line_from_each_logger_every_half_minute(log, monkeypat
 
 
 @pytest.mark.parametrize(
-    "error", [psycopg.errors.DeadlockDetected(), psycopg.errors.DiskFull(), redis.ResponseError(), KeyError()]
+    "error", [psycopg.errors.DeadlockDetected(), psycopg.errors.UniqueViolation(), redis.ResponseError(), KeyError()]
 )
 def test_other_errors_are_written_in_full_every_time(log, error):
     assert all(type(error).__name__ in log(error) for _ in range(2))
+
+
+def test_a_full_disk_is_one_line_too(log):
+    error = psycopg.errors.DiskFull("could not extend file")
+    assert [log(error).strip().endswith("PostgreSQL cannot save: could not extend file") for _ in range(2)] == [
+        True,
+        False,
+    ]

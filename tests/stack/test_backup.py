@@ -76,7 +76,9 @@ def test_every_value_and_id_survives_the_way_to_postgresql_and_back(new_site, po
         """)
     stored, returned = tables(STORED), tables(tmp_path / "back")
     assert returned == tables(tmp_path / "there")
-    assert returned["games.Pulse"]["rows"] == [{"name": "sweep", "at": "2025-06-02T12:00:00.123456+00:00"}]
+    assert returned["games.Pulse"]["rows"] == [
+        {"name": "sweep", "at": "2025-06-02T12:00:00.123456+00:00", "answered_until": None}
+    ]
     assert returned["games.Upload"]["rows"][0]["zipped"] == stored["games.Upload"]["rows"][0]["zipped"]
     # The newest message went with its author's account, and its id is not given out again.
     assert (len(returned["games.Message"]["rows"]), returned["games.Message"]["last_id"]) == (1, 2)
