@@ -3,7 +3,9 @@ from typing import Any
 from allauth.account.auth_backends import AuthenticationBackend
 from django.contrib.auth.base_user import AbstractBaseUser
 
-from . import addresses, rows
+from unosite import fixed_sql
+
+from . import addresses
 from .models import User
 
 
@@ -18,5 +20,5 @@ class NameOrAddressBackend(AuthenticationBackend):
         return self._check_password(User.named(username), password)
 
     def get_user(self, user_id: Any) -> User | None:
-        user = rows.find(User, user_id)
+        user = fixed_sql.find(User, user_id)
         return user if user and self.user_can_authenticate(user) else None

@@ -5,7 +5,8 @@ from datetime import timedelta
 from django.dispatch import Signal
 from django.utils import timezone
 
-from . import rows
+from unosite import fixed_sql
+
 from .models import User
 
 # An open, visible page beats every 15 seconds, and is written down at most every `_WRITE_EVERY`.
@@ -20,6 +21,6 @@ def touch(user: User) -> None:
         return
     was_online = user.seen_within(ONLINE)
     user.last_seen = timezone.now()
-    rows.update(user, ["last_seen"])
+    fixed_sql.update(user, ["last_seen"])
     if not was_online:
         arrived.send(User, user=user)

@@ -8,7 +8,8 @@ from django.contrib.sessions.models import Session
 from django.http import HttpRequest
 from django.utils import timezone
 
-from . import rows
+from unosite import fixed_sql
+
 from .models import User
 
 _LOGGED_IN_AT = "logged_in_at"
@@ -19,7 +20,7 @@ class SessionStore(db.SessionStore):
     def _get_session_from_db(self) -> Session | None:
         key = self.session_key or ""
         # PostgreSQL cannot even look for a NUL.
-        session = rows.find(Session, key) if key.isalnum() else None
+        session = fixed_sql.find(Session, key) if key.isalnum() else None
         if session and session.expire_date > timezone.now():
             return session
         self._session_key = None

@@ -15,7 +15,8 @@ from django.utils import timezone
 from accounts.models import User, new_token
 from games.models import Game, LoggedMove, Seat, Status
 from games.models.game import new_id
-from games.services import deadlines, downtime, lobby
+from games.services.seating import waiting_room
+from games.services.sweep import downtime, due_games
 from tests.support.scenes import DAY, dealt, play_out, rules
 
 _BATCH = 1000
@@ -90,7 +91,7 @@ def grow_to(total: int) -> None:
     """Fill up with public games: a tenth waiting, three tenths running with their logs, the rest finished."""
     more = total - Game.objects.count() - 3
     people = _people(more // 10)
-    _copies(lobby.open_table(people[0], 2, DAY, public=True), more // 10, people)
+    _copies(waiting_room.open_table(people[0], 2, DAY, public=True), more // 10, people)
     _copies(play_out(dealt(*people[:2], public=True), 6), 3 * more // 10, people)
     _copies(play_out(dealt(*people[:2], public=True)), total - Game.objects.count(), people, with_log=False)
     with connection.cursor() as cursor:
@@ -119,9 +120,9 @@ def idle_sweep() -> tuple[float, int]:
     for _ in range(300):
         downtime.note_server_alive()
         began = time.perf_counter()
-        deadlines.sweep()
+        due_games.sweep()
         spans.append(time.perf_counter() - began)
-    return 1000 * median(spans), _queries(deadlines.sweep)
+    return 1000 * median(spans), _queries(due_games.sweep)
 
 
 def overdue(count: int) -> None:

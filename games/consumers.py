@@ -28,9 +28,10 @@ from django.utils import translation
 from accounts import presence, sessions
 from accounts.models import User
 from accounts.reading import reading_as
+from games.services.live import pushes, relay
+from games.services.people import own_games
 
 from .display import table, watchers
-from .services import live, relay, selectors
 from .snapshot import Snapshot
 
 logger = logging.getLogger(__name__)
@@ -121,7 +122,7 @@ class PageSocket(AsyncWebsocketConsumer):
         raise NotImplementedError
 
     def join(self, *groups: str) -> None:
-        for group in (*groups, *([live.user_group(self.user.pk)] if self.user else [])):
+        for group in (*groups, *([pushes.user_group(self.user.pk)] if self.user else [])):
             self.joined.append(group)
             relay.join(group, self.inbox)
 
@@ -159,7 +160,7 @@ class PageSocket(AsyncWebsocketConsumer):
     def count_waiting(self, seen: bool = False, but: str = "") -> int:
         if self.user and seen:
             presence.touch(self.user)
-        return selectors.count_waiting(self.user.pk, but) if self.user else 0
+        return own_games.count_waiting(self.user.pk, but) if self.user else 0
 
 
 def _from_our_page(headers: dict[str, str]) -> bool:
@@ -193,7 +194,7 @@ class ListSocket(PageSocket):
 
 class LobbySocket(ListSocket):
     async def open(self) -> None:
-        self.join(live.LOBBY)
+        self.join(pushes.LOBBY)
         await self.accept()
 
 
@@ -209,7 +210,7 @@ class TableSocket(PageSocket):
     async def open(self) -> None:
         self.game_id = self.scope["url_route"]["kwargs"]["game_id"]
         # Listen first and read second, so that no move falls between the two.
-        self.join(live.watchers_group(self.game_id))
+        self.join(pushes.watchers_group(self.game_id))
         snapshot = await _query(self.read)
         if snapshot is None or not snapshot.visible_to(self.user):
             await self.refuse(NOT_ALLOWED)

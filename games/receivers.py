@@ -10,28 +10,28 @@ from django.http import HttpRequest
 
 from accounts import presence
 from accounts.models import User
-
-from .services import live, people
+from games.services.live import pushes
+from games.services.people import changes
 
 
 @receiver(presence.arrived)
 def arrived(user: User, **_: Any) -> None:
-    people.arrived(user)
+    changes.arrived(user)
 
 
 @receiver(user_logged_out)
 def logged_out(request: HttpRequest, user: User | None, **_: Any) -> None:
     if user:
         # The session still exists at this point, so it has to be named.
-        live.check_sessions(user.pk, ending=request.session.session_key)
+        pushes.check_sessions(user.pk, ending=request.session.session_key)
 
 
 @receiver(post_save, sender=User)
 def account_saved(instance: User, created: bool, raw: bool, update_fields: Any, **_: Any) -> None:
     if created or raw:
         return
-    live.check_sessions(instance.pk)  # it may have been suspended, deleted or given a new password
+    pushes.check_sessions(instance.pk)  # it may have been suspended, deleted or given a new password
     if not instance.is_active:
-        transaction.on_commit(lambda: people.leave_waiting_tables(instance))
+        transaction.on_commit(lambda: changes.leave_waiting_tables(instance))
     if update_fields is None or "is_active" in update_fields:
-        transaction.on_commit(lambda: people.show_at_tables(instance))
+        transaction.on_commit(lambda: changes.show_at_tables(instance))

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, Self
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts import rows
 from accounts.models import User
 from accounts.presence import ONLINE
+from unosite import fixed_sql
 
 from . import engine
 from .models import Game, Seat, Status, bot_name
@@ -116,7 +116,7 @@ class Snapshot(NamedTuple):
             oldest = min(game.version - SPECTATOR_MOVES, *(seat.last_move for seat in seats if seat.user_id))
             oldest = max(0, oldest, game.version - RECAP_MOVES + 1)
             recent = [Entry(0, "", game.opening)] * (oldest == 0)
-            log = rows.fetch(_LOG, game.pk, oldest, game.version)
+            log = fixed_sql.fetch(_LOG, game.pk, oldest, game.version)
             recent += [Entry(number, by, json.loads(events)) for number, by, events in log]
         rematch_id = game.rematch.pk if game.rematch and game.rematch.status != Status.CANCELLED else None
         return cls(
@@ -129,7 +129,7 @@ class Snapshot(NamedTuple):
     @classmethod
     def load(cls, game_id: str, unless_stamp: object = None) -> Self | None:
         # The game first: seats that are a moment newer do no harm, but ones from before the deal have no numbers.
-        if (game := rows.find(Game, game_id)) is None:
+        if (game := fixed_sql.find(Game, game_id)) is None:
             return None
         seats = game.seats_with_people()
         if unless_stamp == _stamp(game.revision, [Player.of(seat) for seat in seats]):

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from celery import shared_task
 from django.db import close_old_connections
 
-from .services import deadlines, mailer
+from games.services.notify.transports import by_mail
+from games.services.sweep import due_games
 
 _game_lanes = threading.Semaphore(1)
-_mail_lanes = threading.Semaphore(mailer.LANES)
+_mail_lanes = threading.Semaphore(by_mail.LANES)
 
 
 def _run_if_free(lanes: threading.Semaphore, sweep: Callable[[], None]) -> None:
@@ -24,9 +25,9 @@ def _run_if_free(lanes: threading.Semaphore, sweep: Callable[[], None]) -> None:
 
 @shared_task
 def sweep_games() -> None:
-    _run_if_free(_game_lanes, deadlines.sweep)
+    _run_if_free(_game_lanes, due_games.sweep)
 
 
 @shared_task
 def sweep_mail() -> None:
-    _run_if_free(_mail_lanes, mailer.sweep)
+    _run_if_free(_mail_lanes, by_mail.sweep)

@@ -3,8 +3,9 @@ from typing import Any
 from django.urls import include, path, re_path, register_converter
 from django.urls.converters import StringConverter
 
+from games.views import invitations, lists, pages, players, playing, preferences, replays, seating, turn_link
+
 from . import consumers
-from .views import invitations, lists, pages, players, preferences, replays, seating, table, turn_link
 
 for _name, _regex in {
     "id": "[a-z0-9]{12}",
@@ -14,13 +15,13 @@ for _name, _regex in {
     register_converter(type(_name, (StringConverter,), {"regex": _regex}), _name)
 
 _game = [
-    path("", table.game, name="game"),
-    path("move/", table.move, name="move"),
-    path("time/", table.give_time, name="give_time"),
-    path("orders/", table.orders, name="orders"),
-    path("chat/", table.say, name="say"),
-    path("chat/<int:message_id>/report/", table.report, name="report"),
-    path("rematch/", table.rematch, name="rematch"),
+    path("", playing.game, name="game"),
+    path("move/", playing.move, name="move"),
+    path("time/", playing.give_time, name="give_time"),
+    path("orders/", playing.orders, name="orders"),
+    path("chat/", playing.say, name="say"),
+    path("chat/<int:message_id>/report/", playing.report, name="report"),
+    path("rematch/", playing.rematch, name="rematch"),
     path("invitation/", invitations.invitation, name="invitation"),
     path("sit/", seating.sit, name="sit"),
     path("invite/", seating.invite, name="invite"),
@@ -43,7 +44,7 @@ urlpatterns = [
     path("favicon.ico", pages.favicon, name="favicon"),
     path("games/", lists.my_games, name="my_games"),
     path("games/new/", seating.new_game, name="new_game"),
-    path("games/next/", table.next_game, name="next_game"),
+    path("games/next/", playing.next_game, name="next_game"),
     path("join/<slug:token>/", invitations.join, name="join"),
     path("turn/<turn:token>/", turn_link.turn_link, name="turn_link"),
     path("lobby/", lists.lobby, name="lobby"),

@@ -18,7 +18,8 @@ django.setup()
 from django.conf import settings
 
 from games import tasks
-from games.services import deadlines, mailer
+from games.services.notify.transports import by_mail
+from games.services.sweep import due_games
 
 from .console import refuse
 
@@ -63,7 +64,7 @@ app = Celery("unosite", broker=settings.REDIS_URL)
 app.conf.update(
     beat_schedule={
         task.name: {"task": task.name, "schedule": seconds}
-        for task, seconds in ((tasks.sweep_games, deadlines.SWEEP_SECONDS), (tasks.sweep_mail, mailer.SWEEP_SECONDS))
+        for task, seconds in ((tasks.sweep_games, due_games.SWEEP_SECONDS), (tasks.sweep_mail, by_mail.SWEEP_SECONDS))
     },
     beat_scheduler="unosite.celery:Bell",
     broker_connection_max_retries=None,
@@ -76,5 +77,5 @@ app.conf.update(
     worker_enable_remote_control=False,
     # Threads share one database pool, and one is always free beside the mail lanes and the game sweep.
     worker_pool="threads",
-    worker_concurrency=mailer.LANES + 2,
+    worker_concurrency=by_mail.LANES + 2,
 )

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views import defaults
 
 from games.engine import MAX_RECORD_BYTES
-from games.services import arrivals
+from games.services.sweep import arrivals
 
 from . import bodies
 

@@ -18,7 +18,7 @@ from django.http import HttpResponseBase, parse_cookie
 from django.utils import timezone
 
 from accounts import sessions
-from games.services import arrivals
+from games.services.sweep import arrivals
 
 from . import bodies
 from .bodies import Receive

@@ -7,7 +7,7 @@ from django.http import HttpRequest, JsonResponse
 from django.utils.log import log_response
 from django.views.decorators.http import require_safe
 
-from games.services import downtime
+from games.services.sweep import downtime
 
 
 def _redis() -> str:

@@ -10,7 +10,9 @@ from typing import Any
 from channels.db import DatabaseSyncToAsync
 from django.conf import settings
 
-from games.services import deadlines, downtime, mailer, relay
+from games.services.live import relay
+from games.services.notify.transports import by_mail
+from games.services.sweep import downtime, due_games
 
 from .bodies import Receive
 from .handler import Send
@@ -41,7 +43,7 @@ async def lifespan(scope: dict[str, Any], receive: Receive, send: Send) -> None:
     if settings.REDIS_URL:
         jobs = [(downtime.note_server_alive, downtime.SERVER_PULSE_SECONDS)]
     else:
-        jobs = [(deadlines.sweep, deadlines.SWEEP_SECONDS), *[(mailer.sweep, mailer.SWEEP_SECONDS)] * mailer.LANES]
+        jobs = [(due_games.sweep, due_games.SWEEP_SECONDS), *[(by_mail.sweep, by_mail.SWEEP_SECONDS)] * by_mail.LANES]
     stopping = asyncio.Event()
     tasks = [asyncio.create_task(_repeat(job, seconds, stopping)) for job, seconds in jobs]
     listening = asyncio.create_task(relay.listen()) if settings.REDIS_URL else None

@@ -25,6 +25,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 INSTALLED_APPS = [
     "games",
     "accounts",
+    "unosite.backup",
     "allauth",
     "allauth.account",
     "django.contrib.admin",

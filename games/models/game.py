@@ -9,9 +9,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts import rows
 from accounts.models import DrawOrder, User, new_token
 from games import engine
+from unosite import fixed_sql
 
 # From these clocks up, a game has turn mail, and respects sleeping hours.
 SLOW_CLOCK = 3600
@@ -122,13 +122,13 @@ class Game(models.Model):
     def seats_with_people(self) -> list["Seat"]:
         """`seats.select_related("user")`, which every move needs."""
         sql = (
-            f"SELECT {rows.columns(Seat)}, {rows.columns(User)} FROM games_seat "
+            f"SELECT {fixed_sql.columns(Seat)}, {fixed_sql.columns(User)} FROM games_seat "
             "LEFT JOIN accounts_user ON accounts_user.id = user_id WHERE game_id = %s ORDER BY number, games_seat.id"
         )
         seats, split = [], len(Seat._meta.concrete_fields)
-        for row in rows.fetch(sql, self.pk):
-            seat = rows.instance(Seat, row[:split])
-            seat.game, seat.user = self, rows.instance(User, row[split:]) if seat.user_id else None
+        for row in fixed_sql.fetch(sql, self.pk):
+            seat = fixed_sql.instance(Seat, row[:split])
+            seat.game, seat.user = self, fixed_sql.instance(User, row[split:]) if seat.user_id else None
             seats.append(seat)
         return seats
 

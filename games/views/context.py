@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 from accounts.once import once_field
 from accounts.reading import way_back
-from games.services import selectors
+from games.services.people import own_games
 
 from .common import from_script
 
@@ -18,7 +18,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
 
     @cache
     def waiting() -> int:
-        return selectors.count_waiting(user.pk) if user and user.is_authenticated else 0
+        return own_games.count_waiting(user.pk) if user and user.is_authenticated else 0
 
     return {
         "waiting": waiting,

@@ -15,9 +15,10 @@ from accounts.adapter import admit
 from accounts.reading import member, viewer
 from accounts.views import page_or_post
 from games.models import Game, Status
-from games.services import chat, lobby
+from games.services.people import chat
+from games.services.play.lock import locked
 from games.services.refusals import Refused
-from games.services.table import locked
+from games.services.seating import waiting_room
 
 from .common import not_yours, page_of
 
@@ -37,12 +38,12 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 @page_or_post
 def invitation(request: HttpRequest, game_id: str) -> HttpResponse:
     user = member(request)
-    if not lobby.knows_of(game_id, user):
+    if not waiting_room.knows_of(game_id, user):
         raise Http404
     # From a page left open, somebody who has since sat down is shown their table.
     if request.POST.get("answer") == "decline" and not user.seats.filter(game_id=game_id).exists():
         with locked(game_id) as table:
-            lobby.decline(table, user)
+            waiting_room.decline(table, user)
         messages.success(request, _("Invitation declined."))
         return redirect("my_games")
     return _offer_seat(request, Game.objects.get(pk=game_id))
@@ -51,7 +52,7 @@ def invitation(request: HttpRequest, game_id: str) -> HttpResponse:
 def no_seat(request: HttpRequest, game_id: str, status: int = 404) -> HttpResponse:
     """Somebody who was invited to this table, or once sat at it, is told how things stand."""
     user = viewer(request)
-    if user is None or not lobby.knows_of(game_id, user):
+    if user is None or not waiting_room.knows_of(game_id, user):
         return not_yours(request)
     if request.method != "POST":
         return redirect("invitation", game_id)
@@ -65,7 +66,7 @@ def _offer_seat(request: HttpRequest, game: Game) -> HttpResponse:
     if user and request.method == "POST":
         try:
             with locked(game.pk) as table:
-                lobby.sit(table, user)
+                waiting_room.sit(table, user)
         except Refused as refusal:
             game.refresh_from_db()
             return _page(request, game, request.path, refusal.status, refusal)
@@ -79,7 +80,7 @@ def _page(
     user, seats = viewer(request), list(game.seats.select_related("user"))
     context: dict[str, Any] = {"game": game, "seats": seats, "action": action, "refusal": refusal}
     try:
-        lobby.need_welcome(game, seats, user)
+        waiting_room.need_welcome(game, seats, user)
     except Refused as obstacle:
         context["obstacle"] = obstacle
     if user:

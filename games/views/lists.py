@@ -12,10 +12,11 @@ from accounts.models import MailMode, User
 from accounts.once import once
 from accounts.reading import member, viewer
 from accounts.views import page_or_post
-from games.forms.tables import LobbyFilter
+from games.forms.seating import LobbyFilter
 from games.models import Status
-from games.services import matchmaking, selectors
+from games.services.people import own_games
 from games.services.refusals import Refused
+from games.services.seating import matchmaking
 
 from .common import page_of
 
@@ -37,12 +38,12 @@ def _mail_trouble(user: User) -> str:
 @require_safe
 def my_games(request: HttpRequest) -> HttpResponse:
     user = member(request)
-    games = selectors.games_of(user)
-    others = games.filter(status__in=selectors.ACTIVE).exclude(on_turn=user)
+    games = own_games.games_of(user)
+    others = games.filter(status__in=own_games.ACTIVE).exclude(on_turn=user)
     context = {
         "my_turn": page_of(request, games.filter(on_turn=user).order_by("deadline", "pk"), "mine", 50),
         "others": page_of(request, others.order_by(F("deadline").asc(nulls_last=True), "-created_at"), "waiting", 50),
-        "invitations": page_of(request, selectors.invitations_for(user), "invitations"),
+        "invitations": page_of(request, own_games.invitations_for(user), "invitations"),
         "finished": page_of(request, games.exclude(finished_at=None).order_by("-finished_at")),
         "mail_trouble": _mail_trouble(user),
     }
@@ -53,7 +54,7 @@ def my_games(request: HttpRequest) -> HttpResponse:
 def lobby(request: HttpRequest) -> HttpResponse:
     user, form = viewer(request), LobbyFilter(request.GET)
     waiting, playing = (
-        selectors.with_seats(selectors.public_games(user, status, **form.chosen()))
+        own_games.with_seats(own_games.public_games(user, status, **form.chosen()))
         for status in (Status.WAITING, Status.PLAYING)
     )
     context = {"form": form, "tables": page_of(request, waiting), "running": page_of(request, playing, "running", 10)}
@@ -74,4 +75,4 @@ def play_now(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def leaderboard(request: HttpRequest) -> HttpResponse:
-    return render(request, "people/leaderboard.html", {"leaders": page_of(request, selectors.leaders(), size=50)})
+    return render(request, "people/leaderboard.html", {"leaders": page_of(request, own_games.leaders(), size=50)})

@@ -12,7 +12,7 @@ from accounts.reading import member, viewer
 from accounts.views import page_or_post
 from games.display.charts import chart
 from games.models import Game, Status
-from games.services import people, selectors
+from games.services.people import changes, own_games
 
 from .common import page_of
 
@@ -27,17 +27,17 @@ def _player(name: str) -> User:
 @require_safe
 def profile(request: HttpRequest, name: str) -> HttpResponse:
     player, user = _player(name), viewer(request)
-    career = selectors.career(player)
+    career = own_games.career(player)
     public = Game.objects.filter(seats__user=player, public=True, status__in=(Status.PLAYING, Status.FINISHED))
     context = {
         "player": player,
         "career": career,
         "chart": chart([career["ratings"]]) if career["ratings"] else None,
-        "games": page_of(request, selectors.with_seats(public.order_by("-created_at"))),
+        "games": page_of(request, own_games.with_seats(public.order_by("-created_at"))),
     }
     if user and user != player:
         context |= {
-            "against": selectors.head_to_head(user, player),
+            "against": own_games.head_to_head(user, player),
             "blocked": user.blocks.filter(blocked=player).exists(),
         }
     return render(request, "people/profile.html", context)
@@ -57,6 +57,6 @@ def block(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def block_and_say_so(request: HttpRequest, player: User) -> None:
-    people.block(member(request), player)
+    changes.block(member(request), player)
     done = _("%(name)s is blocked: no invitations, open tables or chat between you.")
     messages.success(request, done % {"name": player})

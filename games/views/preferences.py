@@ -14,8 +14,10 @@ from django.views.decorators.http import require_safe
 from accounts.forms import DisplayForm, MailForm
 from accounts.reading import member, next_page, reading_as
 from accounts.views import page_or_post
-from games.forms.play import AwayForm, OrdersForm, SleepForm
-from games.services import deletion, export, heavy, notices, people
+from games.forms.preferences import AwayForm, OrdersForm, SleepForm
+from games.services import heavy
+from games.services.notify import news
+from games.services.people import changes, deletion, export
 
 from .common import page_of
 
@@ -45,8 +47,8 @@ def settings(request: HttpRequest) -> HttpResponse:
         for name in sent:
             forms[name].save()
         if (edited.away_until, edited.stand_in_after) != (user.away_until, user.stand_in_after):
-            people.show_at_tables(edited)
-        notices.reconsider(edited)
+            changes.show_at_tables(edited)
+        news.reconsider(edited)
         with reading_as(edited):
             messages.success(request, _("Saved."))
         return redirect("settings")
@@ -62,7 +64,7 @@ def come_back(request: HttpRequest) -> HttpResponse:
         user = member(request)
         user.away_until = None
         user.save(update_fields=["away_until"])
-        people.show_at_tables(user)
+        changes.show_at_tables(user)
         messages.success(request, _("Welcome back. Your turns are yours again."))
     return redirect(next_page(request) or "my_games")
 

@@ -18,14 +18,15 @@ from games import engine
 from games.display import replay as display
 from games.display.replay import Playback
 from games.forms.moves import whole_number
-from games.forms.tables import UploadForm
+from games.forms.seating import UploadForm
 from games.models import Game, Status
-from games.services import heavy, records
+from games.services import heavy
+from games.services.play import records
+from games.services.play.lock import Table
 from games.services.refusals import Refused
-from games.services.table import Table
 
 from .common import from_script, not_yours
-from .table import at_table
+from .playing import at_table
 
 
 # Neither a finished game's log nor an upload ever changes.

@@ -8,13 +8,13 @@ from accounts.once import once
 from accounts.reading import member
 from accounts.views import page_or_post
 from games.forms.moves import whole_number
-from games.forms.tables import BotForm, InviteForm, NewGameForm
-from games.services import lobby
+from games.forms.seating import BotForm, InviteForm, NewGameForm
+from games.services.play.lock import Table
 from games.services.refusals import Refused
-from games.services.table import Table
+from games.services.seating import waiting_room
 
 from .common import cleaned
-from .table import at_table
+from .playing import at_table
 
 
 @login_required
@@ -31,7 +31,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
         data = form.cleaned_data
         bots = (data["bot_level"] or "casual",) * (data["bots"] or 0)
         try:
-            game = lobby.open_table(
+            game = waiting_room.open_table(
                 user, data["seats"], data["turn_seconds"], form.chosen_rules(), public=data["public"],
                 rated=data["rated"], bots=bots, guests=data["guests"],
             )  # fmt: skip
@@ -46,39 +46,39 @@ def new_game(request: HttpRequest) -> HttpResponse:
 
 @at_table
 def sit(request: HttpRequest, table: Table) -> None:
-    lobby.sit(table, member(request))
+    waiting_room.sit(table, member(request))
 
 
 @once
 @at_table
 def invite(request: HttpRequest, table: Table) -> None:
     for name in cleaned(InviteForm(request.POST))["username"]:
-        lobby.invite(table, member(request), name)
+        waiting_room.invite(table, member(request), name)
 
 
 @once
 @at_table
 def add_bot(request: HttpRequest, table: Table) -> None:
-    lobby.add_bot(table, member(request), cleaned(BotForm(request.POST))["level"])
+    waiting_room.add_bot(table, member(request), cleaned(BotForm(request.POST))["level"])
 
 
 @at_table
 def remove(request: HttpRequest, table: Table) -> None:
-    lobby.remove(table, member(request), whole_number(request.POST.get("seat")))
+    waiting_room.remove(table, member(request), whole_number(request.POST.get("seat")))
 
 
 @at_table
 def start(request: HttpRequest, table: Table) -> None:
-    lobby.start(table, member(request))
+    waiting_room.start(table, member(request))
 
 
 @at_table
 def leave(request: HttpRequest, table: Table) -> HttpResponse:
-    lobby.leave(table, member(request))
+    waiting_room.leave(table, member(request))
     return redirect("my_games")
 
 
 @at_table
 def cancel(request: HttpRequest, table: Table) -> HttpResponse:
-    lobby.cancel(table, member(request))
+    waiting_room.cancel(table, member(request))
     return redirect("my_games")

@@ -13,9 +13,10 @@ from accounts.reading import reading_as, viewer
 from accounts.views import page_or_post
 from games.display import table as display
 from games.forms.moves import read_move
-from games.services import turn_links, turns
+from games.services.notify import turn_links
+from games.services.play import turns
+from games.services.play.lock import Table, locked
 from games.services.refusals import Refused, Stale
-from games.services.table import Table, locked
 from games.snapshot import Snapshot
 
 

@@ -17,8 +17,10 @@ from django.utils import timezone
 
 from accounts.models import Block, User
 from games.models import Game
-from games.services import chat, lobby, turn_links
-from games.services.table import locked
+from games.services.notify import turn_links
+from games.services.people import chat
+from games.services.play.lock import locked
+from games.services.seating import waiting_room
 from tests.support import scenes
 
 
@@ -53,10 +55,10 @@ def block(name, other):
 
 
 def waiting(host, *others, size=4, guests=(), **table):
-    game = lobby.open_table(_user(host), size, scenes.DAY, guests=tuple(map(_user, guests)), **table)
+    game = waiting_room.open_table(_user(host), size, scenes.DAY, guests=tuple(map(_user, guests)), **table)
     for name in others:
         with locked(game.pk) as room:
-            lobby.sit(room, _user(name))
+            waiting_room.sit(room, _user(name))
     return game.get_absolute_url()
 
 

@@ -12,7 +12,10 @@ from unosite import serve
 
 def main(seed_file, *arguments):
     django.setup()
-    with mock.patch("games.services.turns.secrets") as deals, mock.patch("games.services.turns.random") as bots:
+    with (
+        mock.patch("games.services.play.turns.secrets") as deals,
+        mock.patch("games.services.play.turns.random") as bots,
+    ):
         deals.token_hex = lambda _size: Path(seed_file).read_text()
         bots.Random = lambda: random.Random(0)
         return serve.main(arguments)

@@ -5,7 +5,8 @@ import time_machine
 from django.test import Client
 
 from games.models import Pulse
-from games.services import deadlines, mailer
+from games.services.notify.transports import by_mail
+from games.services.sweep import due_games
 from tests.support.scenes import person
 
 NOON = datetime(2027, 1, 4, 12, tzinfo=UTC)  # a Monday
@@ -26,8 +27,8 @@ class Clock:
         """Time passes with the site up, and then both sweeps run."""
         self.jump(**span)
         Pulse.objects.filter(name="sweep").update(at=self.now)
-        deadlines.sweep()
-        mailer.sweep()
+        due_games.sweep()
+        by_mail.sweep()
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ from django.db import connection
 from django.test import Client
 
 from accounts.models import Letter, User
-from games.services import mailer
+from games.services.notify.transports import by_mail
 from tests.support.scenes import PASSWORD, dealt, person
 from tests.support.visits import mailed_path, texts, waiting
 
@@ -88,8 +88,8 @@ def test_logging_out_takes_a_post(as_user, ana):
 def test_account_mail_waits_for_the_mail_sweep_and_goes_once(client):
     sign_up(client, "Eva")
     assert (mail.outbox, Letter.objects.count()) == ([], 1)
-    mailer.sweep()
-    mailer.sweep()
+    by_mail.sweep()
+    by_mail.sweep()
     assert [(sent.to, sent.subject) for sent in mail.outbox] == [(["new@example.org"], "Confirm your address")]
     assert not Letter.objects.exists()
 
@@ -124,7 +124,7 @@ def test_a_reset_link_expires_after_three_days(client, clock, ana):
 def test_a_reset_does_not_tell_whether_an_address_is_known(client, ana):
     known, unknown = (client.post("/accounts/password/reset/", {"email": to}) for to in (ana.email, "no@example.org"))
     assert known.url == unknown.url
-    mailer.sweep()
+    by_mail.sweep()
     assert [sent.to for sent in mail.outbox] == [[ana.email]]
 
 
@@ -165,7 +165,7 @@ def test_links_come_from_the_site_address_and_never_from_the_host_header(client,
     client.post("/accounts/password/reset/", {"email": ana.email}, headers=headers)
     sign_up(client, "Eva", headers=headers)
     client.post("/accounts/email/", {"email": "other@example.org", "action_add": ""}, headers=headers)
-    mailer.sweep()
+    by_mail.sweep()
     assert len(mail.outbox) == 3
     for sent in mail.outbox:
         assert set(re.findall(r"https?://[^/\s\"]+", sent.body + sent.alternatives[0][0])) == {"http://uno.test"}

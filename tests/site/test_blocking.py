@@ -5,7 +5,9 @@ from django.test import Client
 
 from accounts.models import Block, User
 from games.models import Message, Report, Status
-from games.services import chat, mailer, turn_links
+from games.services.notify import turn_links
+from games.services.notify.transports import by_mail
+from games.services.people import chat
 from tests.support.forms import submit
 from tests.support.scenes import PASSWORD, dealt
 from tests.support.visits import boss, game_id, listed, page, texts, waiting, won
@@ -32,7 +34,7 @@ def test_neither_can_invite_the_other_until_the_block_is_lifted(block, as_user, 
 def test_an_open_invitation_is_withdrawn_with_its_mail(block, as_user, mailoutbox, ana, rui):
     waiting(ana, guests=(rui,))
     block()
-    mailer.sweep()
+    by_mail.sweep()
     assert (listed(as_user(rui).get("/games/"), "#invitations"), mailoutbox) == ([], [])
 
 
@@ -112,7 +114,7 @@ def test_a_suspended_person_is_out_until_the_admin_lifts_it(act, as_user, mailou
     assert "suspended" in Client().post("/accounts/login/", login, follow=True).text
     assert as_user(ana).post("/games/new/", {"seats": 2, "turn_seconds": 3600, "invite": "Rui"}).status_code == 422
     table.refresh_from_db()
-    mailer.sweep()
+    by_mail.sweep()
     assert (table.status, mailoutbox) == (Status.CANCELLED, [])
     assert act("restore_accounts", rui) == ["Rui can log in again."]
     assert Client().post("/accounts/login/", login).url == "/games/"

@@ -3,7 +3,7 @@
 import pytest
 
 from games.models import Message, Report
-from games.services import mailer
+from games.services.notify.transports import by_mail
 from tests.support.scenes import dealt
 from tests.support.visits import boss, page, texts
 
@@ -40,7 +40,7 @@ def test_what_people_type_stays_text(as_user, mailoutbox, game, ana, rui):
     for user, path in ((rui, game.get_absolute_url()), (rui, report), (admin, "/admin/games/report/")):
         assert MARKUP in page(as_user(user).get(path)).get_text()
     assert page(say(as_user(ana), game, '">' + MARKUP * 9)).select_one("#text")["value"] == '">' + MARKUP * 9
-    mailer.sweep()
+    by_mail.sweep()
     assert mailoutbox
     assert not any("alert(1)" in str(sent.message()) for sent in mailoutbox)
 
@@ -66,7 +66,7 @@ def test_a_report_reaches_the_admin_once(as_user, mailoutbox, game, ana, rui):
     admin, message = boss(), Message.objects.create(game=game, user=ana, text="boo")
     for _ in range(2):
         as_user(rui).post(f"/games/{game.pk}/chat/{message.pk}/report/")
-    mailer.sweep()
+    by_mail.sweep()
     [sent] = [sent for sent in mailoutbox if sent.to == [admin.email]]
     assert "Rui reported a message by Ana" in sent.body
     assert "http://uno.test/admin/games/report/" in sent.body

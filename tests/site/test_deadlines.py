@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from games.models import Game, Notice, Pulse
-from games.services import arrivals, deadlines, downtime
+from games.services.sweep import arrivals, downtime, due_games
 from tests.support.play import (
     NIGHT,
     change,
@@ -121,8 +121,8 @@ def test_one_broken_game_stops_no_other_and_is_tried_again(game, ana, bia, clock
 
 
 def test_one_sweep_works_through_more_than_a_batch(ana, rui, clock, monkeypatch):
-    monkeypatch.setattr(deadlines, "_BATCH", 2)
-    monkeypatch.setattr(deadlines, "_LONGEST_SWEEP_SECONDS", float("inf"))
+    monkeypatch.setattr(due_games, "_BATCH", 2)
+    monkeypatch.setattr(due_games, "_LONGEST_SWEEP_SECONDS", float("inf"))
     games = [duel(ana, rui) for _ in range(5)]
     clock.run(days=1)
     assert [stored(game).version for game in games] == [1] * 5
@@ -150,7 +150,7 @@ def test_downtime_is_credited_once_and_nobody_is_passed_for_it(game, clock):
     clock.run(hours=2)
     clock.jump(days=3)
     for _ in range(3):
-        deadlines.sweep()
+        due_games.sweep()
         clock.jump(seconds=10)
     assert (log(game), stored(game).deadline) == ([], january(8, 12))
     clock.run()
@@ -162,7 +162,7 @@ def test_downtime_is_credited_once_and_nobody_is_passed_for_it(game, clock):
 @pytest.mark.parametrize(("gap", "credit"), [(60, 0), (61, 61)])
 def test_only_a_gap_of_over_a_minute_is_downtime(game, clock, gap, credit):
     clock.jump(seconds=gap)
-    deadlines.sweep()
+    due_games.sweep()
     assert stored(game).deadline - game.deadline == timedelta(seconds=credit)
 
 
@@ -170,7 +170,7 @@ def test_a_turn_that_began_while_the_sweep_was_down_is_credited_only_its_share(g
     clock.jump(hours=5)
     make(game, rui, "draw")
     clock.jump(hours=2)
-    deadlines.sweep()
+    due_games.sweep()
     assert stored(game).deadline == january(5, 19)
 
 
@@ -179,7 +179,7 @@ def test_downtime_that_the_player_slept_through_is_not_credited(ana, rui, clock)
     game = duel(ana, rui)
     clock.run(hours=10)
     clock.jump(hours=6)  # from 22:00, so one hour of it awake
-    deadlines.sweep()
+    due_games.sweep()
     assert stored(game).deadline - game.deadline == timedelta(hours=1)
 
 

@@ -6,7 +6,8 @@ from unittest import mock
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from games.services import heavy, records
+from games.services import heavy
+from games.services.play import records
 from games.views import preferences
 from tests.support.routes import RECORD
 from tests.support.visits import won

@@ -10,7 +10,7 @@ from django.test import Client
 from accounts.models import User
 from games.display import table
 from games.models import Game, Notice
-from games.services import mail_text, turn_links
+from games.services.notify import turn_links, wording
 from games.snapshot import Snapshot
 from tests.support.scenes import arranged, dealt, make, play_out, rules
 
@@ -28,7 +28,7 @@ def received(client, user, game):
         link = turn_links.link(game.seats.get(user=user).pk, game.state().turn_number, user)
         got["turn link"] = Client().get(link).text
         for kind in (Notice.Kind.TURN, Notice.Kind.PASSED, Notice.Kind.DIGEST):
-            got[kind] = str(mail_text.write(user, [Notice(kind=kind, game=game, user=user)]))
+            got[kind] = str(wording.write(user, [Notice(kind=kind, game=game, user=user)]))
     got |= {path: client.get(path).text for path in paths}
     return {name: re.sub(r'("(?:csrfmiddlewaretoken|once)" value=)"\w+"', r"\1", text) for name, text in got.items()}
 

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from accounts import letters
 from accounts.models import Block
 from games.models import Message, Report
-from games.services import records
+from games.services.play import records
 from tests.support.scenes import dealt, person
 from tests.support.visits import boss, page, waiting, won
 

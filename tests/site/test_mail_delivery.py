@@ -9,7 +9,8 @@ from django.core.mail.backends.locmem import EmailBackend
 
 from accounts import letters
 from accounts.models import Letter
-from games.services import lobby, mailer
+from games.services.notify.transports import by_mail
+from games.services.seating import waiting_room
 from tests.support.play import browser, collect, duel, log, mailed
 from tests.support.scenes import DAY, make, person
 from tests.support.services import read_mail
@@ -90,7 +91,7 @@ def test_a_turn_mail_is_dropped_once_the_turn_is_over(ana, rui, clock, server):
 
 
 def invite(sender, guest):
-    lobby.open_table(sender, 2, DAY, guests=(guest,))
+    waiting_room.open_table(sender, 2, DAY, guests=(guest,))
 
 
 def reset(_, user):
@@ -122,7 +123,7 @@ def test_a_crash_after_sending_repeats_that_mail_with_the_same_message_id(ana, r
     with monkeypatch.context() as patch:
         patch.setattr(EmailBackend, "send_messages", send_and_die)
         with pytest.raises(SystemExit):
-            mailer.sweep()
+            by_mail.sweep()
     clock.run(seconds=119)
     [first] = collect()
     clock.run(seconds=1)
@@ -137,7 +138,7 @@ def test_a_sweep_slowed_by_the_mail_server_leaves_the_rest_to_the_next(ana, rui,
     for user in (rui, bia):
         write(ana, user)
     for _ in range(2):
-        mailer.sweep()
+        by_mail.sweep()
         assert len(collect()) == 1
 
 

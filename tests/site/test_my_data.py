@@ -13,9 +13,11 @@ from django.test.utils import CaptureQueriesContext
 from accounts.models import Block, User
 from games import engine
 from games.models import Message, Rating, Report, Status
-from games.services import deletion, export, lobby, records
+from games.services.people import deletion, export
+from games.services.play import records
+from games.services.play.lock import locked
 from games.services.refusals import Refused
-from games.services.table import locked
+from games.services.seating import waiting_room
 from tests.support.routes import RECORD
 from tests.support.scenes import PASSWORD, dealt, make, person
 from tests.support.visits import boss, texts, waiting, won
@@ -125,7 +127,7 @@ def test_a_join_that_was_under_way_does_not_seat_a_deleted_account(delete, ana, 
     game = waiting(ana)
     delete(rui)
     with pytest.raises(Refused, match="deleted"), locked(game.pk) as table:
-        lobby.sit(table, rui)
+        waiting_room.sit(table, rui)
 
 
 @pytest.mark.parametrize(("size", "status", "seats"), [(3, Status.WAITING, 1), (2, Status.FINISHED, 2)])
@@ -134,7 +136,7 @@ def test_a_join_in_the_middle_of_a_deletion_is_undone(monkeypatch, delete, ana, 
 
     def join_first(user):
         with locked(game.pk) as table:
-            lobby.sit(table, user)
+            waiting_room.sit(table, user)
         erase(user)
 
     monkeypatch.setattr(deletion, "_erase", join_first)

@@ -3,7 +3,7 @@
 import pytest
 
 from accounts.models import User
-from games.services import turns
+from games.services.play import turns
 from tests.support.play import HOUR, change, collect, hand_of, log, look, mailed, post, save_settings, stored, words
 from tests.support.scenes import arranged, dealt, make, rules
 

@@ -10,8 +10,8 @@ from openskill.models import PlackettLuce
 from accounts.models import User
 from games import engine
 from games.models import Rating, Seat, Status
-from games.services import ratings, turns
-from games.services.table import locked
+from games.services.play import ratings, turns
+from games.services.play.lock import locked
 from tests.support.scenes import DAY, arranged, dealt, make, play_out
 from tests.support.visits import texts, won
 

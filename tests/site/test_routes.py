@@ -7,7 +7,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from games.services import deadlines
+from games.services.sweep import due_games
 from tests.support.routes import World, all_routes, ask
 from tests.support.visits import page
 
@@ -96,7 +96,7 @@ WITHOUT_CSRF = {"/u/{token}", "/turn/{token}/"}
 
 @pytest.fixture
 def world(clock):
-    deadlines.sweep()
+    due_games.sweep()
     return World()
 
 

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from games import engine
 from games.models import Game, Rating, Upload
-from games.services import records
+from games.services.play import records
 from tests.support.routes import RECORD
 from tests.support.scenes import dealt, play_out
 from tests.support.visits import texts

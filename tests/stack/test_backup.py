@@ -8,24 +8,24 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from games.services import backup_file
 from tests.support.remote import Remote, next_move
 from tests.support.sites import ROOT
+from unosite.backup import archive
 
 STORED = ROOT / "tests/stored/1.0.0.backup"
 
 
 def rewritten(path, change):
     """The stored data set, with `change` made to the list of its entries."""
-    entries = list(backup_file.read(STORED))
+    entries = list(archive.read(STORED))
     change(entries)
-    backup_file.write(path, entries)
+    archive.write(path, entries)
     return path
 
 
 def tables(path):
     found = {}
-    for entry in list(backup_file.read(path))[1:]:
+    for entry in list(archive.read(path))[1:]:
         if isinstance(entry, dict):
             table = found[entry["model"]] = entry | {"rows": []}
         else:
@@ -83,7 +83,7 @@ def test_every_value_and_id_survives_the_way_to_postgresql_and_back(new_site, po
     # The newest message went with its author's account, and its id is not given out again.
     assert (len(returned["games.Message"]["rows"]), returned["games.Message"]["last_id"]) == (1, 2)
     # The key each site made for itself is set aside, not lost.
-    assert (there.folder / "data/secret_key").read_text() == next(backup_file.read(STORED))["secret_key"]
+    assert (there.folder / "data/secret_key").read_text() == next(archive.read(STORED))["secret_key"]
     assert len(list(there.folder.glob("data/secret_key.until-*"))) == 1
 
 
@@ -95,14 +95,14 @@ def test_a_backup_is_one_moment_and_holds_up_no_writer(new_site, postgres, tmp_p
             from games.services import backup_file
             from tests.support.scenes import person
 
-            def write_with_a_sign_up_under_way(path, entries, write=backup_file.write):
+            def write_with_a_sign_up_under_way(path, entries, write=archive.write):
                 heading = next(entries)
                 ThreadPoolExecutor().submit(person, "Late").result()
                 write(path, (entry for part in ([heading], entries) for entry in part))
 
             call_command("migrate")
             person("Early")
-            backup_file.write = write_with_a_sign_up_under_way
+            archive.write = write_with_a_sign_up_under_way
             call_command("backup", {str(tmp_path / name)!r})
             print("null")
         """)
@@ -146,8 +146,8 @@ def test_an_older_schema_is_backed_up_as_it_is_and_migrated_on_when_restored(new
 )
 def test_a_damaged_file_is_refused_before_any_of_it_is_used(tmp_path, damage):
     (tmp_path / "file").write_bytes(damage(STORED.read_bytes()))
-    with pytest.raises(backup_file.BackupError, match="is damaged"):
-        backup_file.read(tmp_path / "file")
+    with pytest.raises(archive.BackupError, match="is damaged"):
+        archive.read(tmp_path / "file")
 
 
 def test_a_backup_replaces_no_file_and_leaves_none_when_it_fails(tmp_path):
@@ -156,10 +156,10 @@ def test_a_backup_replaces_no_file_and_leaves_none_when_it_fails(tmp_path):
         raise OSError(28, "No space left on device")
 
     (tmp_path / "kept").write_text("precious")
-    with pytest.raises(backup_file.BackupError, match="already exists"):
-        backup_file.write(tmp_path / "kept", [])
-    with pytest.raises(backup_file.BackupError, match="No space left"):
-        backup_file.write(tmp_path / "new", disk_fills())
+    with pytest.raises(archive.BackupError, match="already exists"):
+        archive.write(tmp_path / "kept", [])
+    with pytest.raises(archive.BackupError, match="No space left"):
+        archive.write(tmp_path / "new", disk_fills())
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("kept", "precious")]
 
 
@@ -176,7 +176,7 @@ def test_a_restore_that_fails_half_way_changes_nothing(new_site, postgres, tmp_p
         assert database.execute("SELECT name FROM sqlite_master").fetchall() == []
     with psycopg.connect(url) as database:
         assert database.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public'").fetchall() == []
-    assert (site.folder / "data/secret_key").read_text() != next(backup_file.read(STORED))["secret_key"]
+    assert (site.folder / "data/secret_key").read_text() != next(archive.read(STORED))["secret_key"]
 
 
 def test_a_newer_releases_backup_and_a_backup_of_nothing_are_refused(new_site, tmp_path):

@@ -62,14 +62,17 @@ def _people():
 def _games(ana, rui, joao, bia, leaver):
     from accounts.models import User
     from games.models import Message, Seat
-    from games.services import chat, lobby, privacy, records, turns
-    from games.services.table import locked
+    from games.services import privacy
+    from games.services.people import chat
+    from games.services.play import records, turns
+    from games.services.play.lock import locked
+    from games.services.seating import waiting_room
     from tests.support.scenes import DAY, dealt, make, play_out, rules
 
     games = {
-        "waiting": lobby.open_table(ana, 3, DAY, public=True, guests=(rui,), bots=("casual",)),
-        "ready": lobby.open_table(ana, 2, 60),
-        "cancelled": lobby.open_table(rui, 2, DAY),
+        "waiting": waiting_room.open_table(ana, 3, DAY, public=True, guests=(rui,), bots=("casual",)),
+        "ready": waiting_room.open_table(ana, 2, 60),
+        "cancelled": waiting_room.open_table(rui, 2, DAY),
         "dealt": dealt(ana, rui, seed="01", rated=True),
         "playing": play_out(dealt(ana, rui, joao, seed="02"), 9),
         "with bots": play_out(dealt(ana, seed="03", bots=("random", "casual", "strong")), 6),
@@ -84,14 +87,14 @@ def _games(ana, rui, joao, bia, leaver):
         pass
     User.objects.filter(pk=bia.pk).update(last_seen=None)
     with locked(games["ready"].pk) as table:
-        lobby.sit(table, User.objects.get(pk=bia.pk))
+        waiting_room.sit(table, User.objects.get(pk=bia.pk))
     with locked(games["cancelled"].pk) as table:
-        lobby.cancel(table, rui)
+        waiting_room.cancel(table, rui)
     with locked(games["abandoned"].pk) as table:
         while table.on_turn:
             turns.time_out(table)
     with locked(games["rated"].pk) as table:
-        games["rematch"] = lobby.rematch(table, rui)
+        games["rematch"] = waiting_room.rematch(table, rui)
     with locked(games["playing"].pk) as table:
         chat.say(table, rui, "Olá! 😈")
     chat.report(Message.objects.get(), ana)

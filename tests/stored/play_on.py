@@ -12,7 +12,8 @@ from django.utils import timezone
 
 from accounts.models import Letter, User
 from games.models import By, Game, LoggedMove, Notice, Rating, Seat, Upload
-from games.services import deadlines, mailer
+from games.services.notify.transports import by_mail
+from games.services.sweep import due_games
 from tests.support.remote import next_move
 from tests.support.scenes import PASSWORD, play_out
 
@@ -69,7 +70,7 @@ def everything_opens(games, session):
 
 def pending_mail_goes():
     assert Letter.objects.exists()
-    mailer.sweep()
+    by_mail.sweep()
     assert not Letter.objects.exists()
     assert not Notice.objects.filter(due_at__lte=timezone.now()).exists()
     assert {"invited", "ready", "turn", "over"} <= {notice.kind for notice in Notice.objects.exclude(sent_at=None)}
@@ -79,14 +80,14 @@ def waiting_tables_start(games):
     browser(User.named("Rui")).post(f"/join/{games['waiting'].token}/")
     browser(User.named("Ana")).post(f"/join/{games['rematch'].token}/")
     page(browser(User.named("Bia")), "/games/")
-    deadlines.sweep()
+    due_games.sweep()
     assert not Game.objects.filter(status="waiting").exists()
 
 
 def the_gap_is_credited():
     passes = LoggedMove.objects.filter(by=By.SITE)
     before = passes.count()
-    deadlines.sweep()
+    due_games.sweep()
     assert passes.count() == before
     assert not Game.objects.filter(deadline__lte=timezone.now()).exists()
 

@@ -12,7 +12,8 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver
 
 from games.models import Message
-from games.services import records, turn_links
+from games.services.notify import turn_links
+from games.services.play import records
 from tests.support.scenes import dealt, person
 from tests.support.visits import waiting, won
 

@@ -9,8 +9,9 @@ from django.utils import timezone
 from accounts.models import User
 from games import engine
 from games.models import Game
-from games.services import lobby, turns
-from games.services.table import locked
+from games.services.play import turns
+from games.services.play.lock import locked
+from games.services.seating import waiting_room
 
 PASSWORD = "correct-horse-9"
 DAY = 24 * 3600
@@ -33,10 +34,12 @@ def dealt(*people, seed="5eed", turn_seconds=DAY, rules=engine.HOUSE, bots=(), *
             user.refresh_from_db()
     with mock.patch.object(turns, "secrets") as chance:
         chance.token_hex.return_value = seed
-        game = lobby.open_table(people[0], len(people) + len(bots), turn_seconds, rules, bots=tuple(bots), **table)
+        game = waiting_room.open_table(
+            people[0], len(people) + len(bots), turn_seconds, rules, bots=tuple(bots), **table
+        )
         for user in people[1:]:
             with locked(game.pk) as waiting:
-                lobby.sit(waiting, user)
+                waiting_room.sit(waiting, user)
     return Game.objects.get(pk=game.pk)
 
 

@@ -14,8 +14,11 @@ from django.utils import timezone
 from accounts.models import User
 from games.engine import Move
 from games.models import By, Game, LoggedMove, Notice, Pulse, Rating, Seat
-from games.services import deadlines, deletion, lobby, ratings, turns
-from games.services.table import locked
+from games.services.people import deletion
+from games.services.play import ratings, turns
+from games.services.play.lock import locked
+from games.services.seating import waiting_room
+from games.services.sweep import due_games
 
 from . import scenes
 from .processes import wait_for
@@ -167,7 +170,7 @@ def pass_while_the_sweep_waits(path):
     with ThreadPoolExecutor(1) as pool:
         with locked(game.pk) as table:
             # A sweep for which the deadline has just come.
-            sweep = pool.submit(_in_thread, deadlines._visit, game.pk, game.deadline)
+            sweep = pool.submit(_in_thread, due_games._visit, game.pk, game.deadline)
             _await_blocked()
             turns.submit(table, game.on_turn, game.version, Move(table.state.turn, "pass"))
         sweep.result()
@@ -189,7 +192,7 @@ def join_while_being_deleted(path, name):
 
     def join():
         with locked(game_id) as table:
-            lobby.sit(table, user)
+            waiting_room.sit(table, user)
 
     with ThreadPoolExecutor(1) as pool:
         with transaction.atomic():

@@ -6,8 +6,9 @@ from urllib.parse import urlsplit
 from bs4 import BeautifulSoup
 from django.core import mail
 
-from games.services import lobby, mailer
-from games.services.table import locked
+from games.services.notify.transports import by_mail
+from games.services.play.lock import locked
+from games.services.seating import waiting_room
 from tests.support.scenes import DAY, dealt, make, person
 
 
@@ -31,15 +32,15 @@ def game_id(response):
 
 def mailed_path():
     """Send the mail that is due, and give the path of the last one's link."""
-    mailer.sweep()
+    by_mail.sweep()
     return urlsplit(re.search(r"http://\S+", mail.outbox[-1].body)[0]).path
 
 
 def waiting(host, *others, size=3, turn_seconds=DAY, **table):
-    game = lobby.open_table(host, size, turn_seconds, **table)
+    game = waiting_room.open_table(host, size, turn_seconds, **table)
     for user in others:
         with locked(game.pk) as held:
-            lobby.sit(held, user)
+            waiting_room.sit(held, user)
     game.refresh_from_db()
     return game
 

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 from tqdm import tqdm
 
-from games.services import ratings
+from games.services.play import ratings
 
 
 class Command(BaseCommand):

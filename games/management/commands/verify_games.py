@@ -4,7 +4,7 @@ from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
 from games.models import Game
-from games.services import records
+from games.services.play import records
 
 
 class Command(BaseCommand):

@@ -8,29 +8,30 @@ from django.utils import timezone
 from accounts.models import User
 from games import engine
 from games.models import SLOW_CLOCK, Game, Status
+from games.services.people import own_games
+from games.services.play.lock import locked
+from games.services.refusals import Refused
 
-from . import lobby, selectors
-from .refusals import Refused
-from .table import locked
+from . import waiting_room
 
 _LIVE_TURN_SECONDS = 60
 _SLOW_TURN_SECONDS = 24 * 3600
 
 
 def play_now(user: User, pace: str, preset: str, rated: str) -> Game:
-    fitting = selectors.public_games(user, Status.WAITING, pace, preset, rated).order_by("created_at")
+    fitting = own_games.public_games(user, Status.WAITING, pace, preset, rated).order_by("created_at")
     # A live table whose host has gone would not be dealt now, or perhaps ever.
-    promising = Q(turn_seconds__gte=SLOW_CLOCK) | Q(host__last_seen__gt=timezone.now() - lobby.PRESENT)
+    promising = Q(turn_seconds__gte=SLOW_CLOCK) | Q(host__last_seen__gt=timezone.now() - waiting_room.PRESENT)
     for game_id in list(fitting.filter(promising).exclude(seats__user=user).values_list("pk", flat=True)[:10]):
         # Somebody else may take the last seat first.
         with suppress(Refused), locked(game_id) as table:
-            lobby.sit(table, user)
+            waiting_room.sit(table, user)
             return table.game
     # Adjusted rules name none to open a table with, so that table gets the house rules.
-    opened = selectors.public_games(user, Status.WAITING, pace, "house", rated) if preset == "custom" else fitting
+    opened = own_games.public_games(user, Status.WAITING, pace, "house", rated) if preset == "custom" else fitting
     if own := fitting.filter(seats__user=user).first() or opened.filter(seats__user=user).first():
         return own
     seconds = _LIVE_TURN_SECONDS if pace == "live" else _SLOW_TURN_SECONDS
-    return lobby.open_table(
+    return waiting_room.open_table(
         user, 2, seconds, engine.PRESETS.get(preset, engine.HOUSE), public=True, rated=rated == "yes"
     )

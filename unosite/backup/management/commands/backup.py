@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from games.services import backups
-from games.services.backup_file import BackupError
+from unosite.backup import database
+from unosite.backup.archive import BackupError
 
 
 class Command(BaseCommand):
@@ -16,8 +16,8 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         try:
-            counts = backups.back_up(file)
+            counts = database.back_up(file)
         except BackupError as error:
             raise CommandError(error) from None
         self.stdout.write(f"Saved {counts['accounts.User']} accounts and {counts['games.Game']} games to {file}.")
-        self.stdout.write(f"They came from {backups.database_name()}.")
+        self.stdout.write(f"They came from {database.database_name()}.")

@@ -7,9 +7,10 @@ from django.db.models import Q
 
 from accounts.models import Block, MailMode, User
 from games.models import Status
+from games.services.play import turns
+from games.services.play.lock import locked
 
-from . import people, turns
-from .table import locked
+from . import changes
 
 
 def delete_account(user: User) -> None:
@@ -21,8 +22,8 @@ def delete_account(user: User) -> None:
 
 
 def _leave_every_table(user: User) -> None:
-    people.leave_waiting_tables(user)
-    for game_id in people.game_ids(user, Status.PLAYING):
+    changes.leave_waiting_tables(user)
+    for game_id in changes.game_ids(user, Status.PLAYING):
         with locked(game_id) as table:
             turns.withdraw(table, user)
 

@@ -7,16 +7,17 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts import rows
 from accounts.models import User
 from games import bots, engine
 from games.bots.orders import ordered_move
 from games.engine import Event, Move
 from games.models import MAX_EXTENSIONS, MAX_MISSES, By, LoggedMove, Seat, Status
+from games.services.notify import news
+from games.services.refusals import Refused, Stale
+from unosite import fixed_sql
 
-from . import clocks, endings, notices
-from .refusals import Refused, Stale
-from .table import Table
+from . import clocks, endings
+from .lock import Table
 
 # Orders could otherwise run for ever, when nobody can play and nothing is left to draw.
 MAX_CHAIN = 50
@@ -55,7 +56,7 @@ def submit(table: Table, user: User, version: int, move: Move) -> None:
     except engine.IllegalMove as illegal:
         raise Refused(_(illegal.refusal.value)) from None
     seat.misses, seat.last_move = 0, table.game.version
-    rows.update(seat, ["misses", "last_move"])
+    fixed_sql.update(seat, ["misses", "last_move"])
     _settle(table, turn_before, mover=seat)
     table.save()
 
@@ -95,7 +96,7 @@ def time_out(table: Table) -> None:
     _log(table, Move(state.turn, action), By.SITE)
     _settle(table, state.turn_number)
     if not table.state.finished and (action == "resign" or table.game.slow):
-        notices.tell(table.game, [seat.user], notices.Kind.RESIGNED if action == "resign" else notices.Kind.PASSED)
+        news.tell(table.game, [seat.user], news.Kind.RESIGNED if action == "resign" else news.Kind.PASSED)
     table.save()
 
 
@@ -134,7 +135,7 @@ def _log(table: Table, move: Move, by: By) -> None:
         waited = max(0, round((now - game.turn_started_at).total_seconds()))
     game.version, game.moved_at = game.version + 1, now
     told = [event.as_json() for event in events]
-    rows.insert(
+    fixed_sql.insert(
         LoggedMove(game=game, number=game.version, move=move.as_json(), events=told, by=by, at=now, waited=waited)
     )
 
@@ -165,4 +166,4 @@ def _settle(table: Table, turn_before: int, mover: Seat | None = None) -> None:
         endings.finish(table)
     elif seat.user:
         own = seat is mover and game.version == version
-        notices.turn_began(game, seat.user, first=turn_before == 0, by_own_move=own)
+        news.turn_began(game, seat.user, first=turn_before == 0, by_own_move=own)

@@ -5,9 +5,10 @@ from statistics import median
 from django.utils import timezone
 
 from games.models import By, Seat, Status
+from games.services.notify import news
 
-from . import notices, ratings
-from .table import Table
+from . import ratings
+from .lock import Table
 
 
 def finish(table: Table) -> None:
@@ -26,6 +27,6 @@ def finish(table: Table) -> None:
     Seat.objects.bulk_update(table.seats, ["won", "stood_in", "turns_taken", "turns_missed", "reply_seconds"])
     ratings.rate(game, table.seats)
     # Somebody who has just watched their game against bots end needs no mail about it.
-    watching = len(table.people) == 1 and table.people[0].seen_within(notices.GRACE)
+    watching = len(table.people) == 1 and table.people[0].seen_within(news.GRACE)
     if not watching:
-        notices.tell(game, table.people, notices.Kind.OVER)
+        news.tell(game, table.people, news.Kind.OVER)

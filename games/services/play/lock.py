@@ -7,14 +7,15 @@ from functools import cached_property
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts import rows
 from accounts.models import User
 from games import engine
 from games.models import Game, Seat, Status
+from games.services.live import pushes
+from games.services.refusals import Refused
 from games.snapshot import Snapshot
+from unosite import fixed_sql
 
-from . import clocks, live
-from .refusals import Refused
+from . import clocks
 
 
 class Table:
@@ -47,7 +48,7 @@ class Table:
         self.game.due_at = clocks.due_at(self.game, self.on_turn)
         changed = {name: value for name, old in self._stored.items() if (value := getattr(self.game, name)) != old}
         if changed:
-            rows.update(self.game, list(changed))
+            fixed_sql.update(self.game, list(changed))
             self._stored |= changed
 
     def save(self, also_tell: Iterable[int] = ()) -> None:
@@ -58,13 +59,13 @@ class Table:
         lobby_news = self.game.status == Status.WAITING or self.game.status != self._stored["status"]
         self.reschedule()
         snapshot = Snapshot.of(self.game, self.seats)
-        live.game_changed(snapshot, also_tell, in_lobby=self.game.public and lobby_news)
+        pushes.game_changed(snapshot, also_tell, in_lobby=self.game.public and lobby_news)
 
 
 @contextmanager
 def locked(game_id: str) -> Iterator[Table]:
     """One transaction: if the block raises, nothing has changed."""
     with transaction.atomic():
-        if (game := rows.find(Game, game_id, lock=True)) is None:
+        if (game := fixed_sql.find(Game, game_id, lock=True)) is None:
             raise Game.DoesNotExist(game_id)
         yield Table(game)

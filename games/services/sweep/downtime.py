@@ -11,8 +11,9 @@ from django.utils import timezone
 
 from accounts.sleep import Sleep
 from games.models import By, Game, LoggedMove, Pulse
+from games.services.play import clocks
 
-from . import arrivals, clocks
+from . import arrivals
 
 logger = logging.getLogger(__name__)
 

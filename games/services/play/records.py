@@ -11,8 +11,7 @@ from django.utils import timezone
 from accounts.models import User
 from games import engine
 from games.models import Game, Seat, Status, Upload
-
-from .refusals import hold_active
+from games.services.refusals import hold_active
 
 UPLOADS_KEPT = 10
 # Reading or playing through more than this is heavy work.

@@ -17,8 +17,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from . import backup_file
-from .backup_file import BackupError
+from . import archive
+from .archive import BackupError
 
 _BATCH = 500
 # One view of every table that holds up no move. `atomic` would take SQLite's write lock.
@@ -32,7 +32,7 @@ def back_up(path: Path) -> dict[str, int]:
         cursor.execute(_BEGIN_READING[connection.vendor])
         try:
             with closing(_entries(counts)) as entries:
-                backup_file.write(path, entries)
+                archive.write(path, entries)
         finally:
             cursor.execute("ROLLBACK")
     return counts
@@ -60,7 +60,7 @@ def restore(path: Path) -> dict[str, Any]:
     if connection.introspection.table_names():
         way = "move unosite.sqlite3* aside" if connection.vendor == "sqlite" else "create one with createdb"
         raise BackupError(f"{database_name()} is not empty. Restore into a new database: stop the site and {way}.")
-    entries = backup_file.read(path)
+    entries = archive.read(path)
     heading: dict[str, Any] = next(entries)
     executor, applied = MigrationExecutor(connection), [(app, name) for app, name in heading["migrations"]]
     _need_known(executor.loader, applied, str(path))

@@ -18,12 +18,14 @@ from accounts.reading import member, viewer
 from accounts.views import page_or_post
 from games.display import story, table as display
 from games.forms.moves import read_move, whole_number
-from games.forms.play import GameOrdersForm
-from games.forms.tables import ChatForm
+from games.forms.preferences import GameOrdersForm
+from games.forms.seating import ChatForm
 from games.models import Game, Seat, Status
-from games.services import chat, lobby, selectors, turns
+from games.services.people import chat, own_games
+from games.services.play import turns
+from games.services.play.lock import Table, locked
 from games.services.refusals import Refused
-from games.services.table import Table, locked
+from games.services.seating import waiting_room
 from games.snapshot import Snapshot
 
 from .common import cleaned, from_script, page_of
@@ -38,9 +40,9 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
     if snapshot is None or not snapshot.visible_to(user):
         return no_seat(request, game_id)
     me = snapshot.player(user)
-    if user and not me and snapshot.status == Status.WAITING and lobby.was_removed(game_id, user):
+    if user and not me and snapshot.status == Status.WAITING and waiting_room.was_removed(game_id, user):
         return no_seat(request, game_id, refusal.status if refusal else 200)
-    elsewhere = selectors.count_waiting(user.pk, but=game_id) if user else 0
+    elsewhere = own_games.count_waiting(user.pk, but=game_id) if user else 0
     context = {
         "game_id": game_id,
         "title": story.opponents(snapshot.players, user),
@@ -63,7 +65,7 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
             "reactions": chat.REACTIONS,
             "max_length": chat.MAX_LENGTH,
             "can_invite": waiting and len(snapshot.players) < snapshot.size,
-            "recent_opponents": selectors.recent_opponents(user) if waiting else [],
+            "recent_opponents": own_games.recent_opponents(user) if waiting else [],
         }
     return render(request, "table/page.html", context, status=refusal.status if refusal else 200)
 
@@ -121,7 +123,7 @@ def say(request: HttpRequest, table: Table) -> None:
 
 @at_table
 def rematch(request: HttpRequest, table: Table) -> HttpResponse:
-    return redirect(lobby.rematch(table, member(request), only_join="only_join" in request.POST))
+    return redirect(waiting_room.rematch(table, member(request), only_join="only_join" in request.POST))
 
 
 @login_required
@@ -147,5 +149,5 @@ def report(request: HttpRequest, game_id: str, message_id: int) -> HttpResponse:
 @login_required
 @require_safe
 def next_game(request: HttpRequest) -> HttpResponse:
-    waiting = selectors.waiting_for(member(request).pk)[:2]
+    waiting = own_games.waiting_for(member(request).pk)[:2]
     return redirect(next((game for game in waiting if game.pk != request.GET.get("after")), "my_games"))

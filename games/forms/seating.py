@@ -11,8 +11,9 @@ from accounts.models import User
 from games import engine
 from games.display import rules, times
 from games.models import BOT_NAMES
-from games.services import chat, lobby, selectors
+from games.services.people import chat, own_games
 from games.services.refusals import Refused
+from games.services.seating import waiting_room
 
 DAY = 24 * 3600
 MAX_TARGET = 2000
@@ -58,7 +59,7 @@ class NewGameForm(forms.Form):
         last_time = {name: value for name, value in user.last_table.items() if name not in _NOT_REMEMBERED}
         super().__init__(data, initial=last_time)
         self.user = user
-        self.fields["recent"].choices = [(name, name) for name in selectors.recent_opponents(user)]  # type: ignore[attr-defined]
+        self.fields["recent"].choices = [(name, name) for name in own_games.recent_opponents(user)]  # type: ignore[attr-defined]
         self._offer("seats", {size: str(size) for size in range(engine.MIN_PLAYERS, engine.MAX_PLAYERS + 1)})
         self._offer("bots", {count: str(count) for count in range(engine.MAX_PLAYERS)})
         self._offer("turn_seconds", {seconds: times.duration(seconds) for seconds in _CLOCKS})
@@ -89,7 +90,7 @@ class NewGameForm(forms.Form):
         data = self.cleaned_data
         names = [*data.get("recent", []), *typed.names(data.get("invite", ""))]
         try:
-            data["guests"] = tuple(dict.fromkeys(lobby.find_player(name) for name in names))
+            data["guests"] = tuple(dict.fromkeys(waiting_room.find_player(name) for name in names))
         except Refused as refusal:
             self.add_error("invite", str(refusal))
         if "seats" in data and 1 + (data.get("bots") or 0) + len(data.get("guests", ())) > data["seats"]:

@@ -10,8 +10,9 @@ from accounts import letters, mail
 from accounts.models import MailMode, User
 from accounts.reading import reading_as, site_link
 from games.models import MAX_MISSES, SLEEPY_CLOCK, Game, Notice, Status
-
-from . import clocks, lobby, mail_text, notices
+from games.services.notify import news, wording
+from games.services.play import clocks
+from games.services.seating import waiting_room
 
 logger = logging.getLogger(__name__)
 
@@ -54,7 +55,7 @@ def _mail(user_id: int) -> None:
         # Marked as sent only afterwards: if this process dies, the lease runs out and the mail goes again.
         rows.update(due_at=timezone.now() + mail.LEASE, attempts=attempts)
     with reading_as(user):
-        written = mail_text.write(user, batch)
+        written = wording.write(user, batch)
     if written is None:
         rows.update(due_at=None)
         return
@@ -76,11 +77,11 @@ def _sort_out(user: User) -> list[Notice]:
     wanted = _WANTED[user.mail_mode] if user.can_be_mailed() else frozenset()
     digest_due = any(notice.kind == Kind.DIGEST for notice in due)
     if digest_due and Kind.DIGEST in wanted and user.turns.exists():
-        notices.next_digest(user)  # turns that stay waiting belong in tomorrow's too
+        news.next_digest(user)  # turns that stay waiting belong in tomorrow's too
     batch = []
     for notice in due:
         send_at = None
-        with mail_text.unless_broken(notice.game_id):
+        with wording.unless_broken(notice.game_id):
             if notice.kind in wanted and _matters(notice, user):
                 send_at = _send_at(notice, user, digest_due, now)
         if send_at and send_at <= now:
@@ -92,7 +93,7 @@ def _sort_out(user: User) -> list[Notice]:
 
 def _send_at(notice: Notice, user: User, digest_due: bool, now: datetime) -> datetime:
     if user.mail_mode == MailMode.DIGEST and not digest_due and notice.kind not in _CANNOT_WAIT_FOR_DIGEST:
-        return notices.next_digest(user)
+        return news.next_digest(user)
     # A short clock does not stop for sleep, so neither does its mail.
     if notice.game and notice.game.turn_seconds < SLEEPY_CLOCK:
         return now
@@ -101,7 +102,7 @@ def _send_at(notice: Notice, user: User, digest_due: bool, now: datetime) -> dat
 
 def _matters(notice: Notice, user: User) -> bool:
     game = notice.game
-    if game and notice.kind in mail_text.ABOUT_A_TURN:
+    if game and notice.kind in wording.ABOUT_A_TURN:
         return _turn_waits(notice, game, user)
     if timezone.now() - notice.created_at > mail.STALE:
         return False
@@ -111,7 +112,7 @@ def _matters(notice: Notice, user: User) -> bool:
         still_out = game.invitations.filter(open=False).exclude(user__seats__game=game)
         return game.status == Status.WAITING and game.host_id == user.pk and still_out.exists()
     if game and notice.kind == Kind.REMOVED:
-        return lobby.was_removed(game.pk, user)
+        return waiting_room.was_removed(game.pk, user)
     if game and notice.kind == Kind.READY:
         return game.status == Status.WAITING and game.ready_at is not None
     if game and notice.kind == Kind.PASSED:

@@ -10,9 +10,8 @@ from accounts import letters
 from accounts.models import Block, User
 from accounts.reading import reading_as, site_link
 from games.models import Message, Report, Seat
-
-from .refusals import hold_active, limit_rate
-from .table import Table
+from games.services.play.lock import Table
+from games.services.refusals import hold_active, limit_rate
 
 MAX_LENGTH = 500
 MESSAGES_A_MINUTE = 20

@@ -5,9 +5,9 @@ from datetime import UTC, datetime, time, timedelta
 
 from django.utils import timezone
 
-from accounts import rows
 from accounts.models import MailMode, User
 from games.models import Game, Notice
+from unosite import fixed_sql
 
 Kind = Notice.Kind
 
@@ -23,7 +23,7 @@ def tell(game: Game, users: Iterable[User], kind: Kind, delay: timedelta = timed
         if user.mail_mode != MailMode.NONE and not user.deleted:
             key = f"{kind}:{game.pk}:{turn_number}:{user.pk}"
             about = {"game": game, "turn_number": turn_number, "version": game.version}
-            rows.insert(Notice(key=key, kind=kind, user=user, due_at=due_at, **about), unless_present=True)
+            fixed_sql.insert(Notice(key=key, kind=kind, user=user, due_at=due_at, **about), unless_present=True)
 
 
 def turn_began(game: Game, user: User, first: bool, by_own_move: bool) -> None:

@@ -6,8 +6,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from accounts.models import User
 from games.models import Game
-from games.services import backups
-from games.services.backup_file import BackupError
+from unosite.backup import database
+from unosite.backup.archive import BackupError
 
 
 class Command(BaseCommand):
@@ -19,12 +19,12 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         try:
-            heading = backups.restore(file)
+            heading = database.restore(file)
         except BackupError as error:
             raise CommandError(f"{error} Nothing was changed.") from None
         accounts, games = User.objects.count(), Game.objects.count()
         self.stdout.write(f"Restored {accounts} accounts and {games} games as they were at {heading['made_at']}.")
-        self.stdout.write(f"They are now in {backups.database_name()}.")
+        self.stdout.write(f"They are now in {database.database_name()}.")
         if os.environ.get("UNO_SECRET_KEY", "").strip() not in ("", heading["secret_key"]):
             self.stderr.write(
                 "UNO_SECRET_KEY is not the backup's key, so logins and mailed links will end. "

@@ -11,8 +11,7 @@ from django.db.models import Prefetch
 
 from accounts.models import User
 from games.models import LoggedMove, Rating, Seat, Status
-
-from . import records
+from games.services.play import records
 
 _SETTINGS = (
     "username", "email", "date_joined", "last_login", "last_seen", "language", "time_zone", "theme", "confirm_moves",

@@ -5,9 +5,9 @@ from typing import Any
 
 from django.db.models import Count, Exists, F, OuterRef, Prefetch, Q, QuerySet, Sum
 
-from accounts import rows
 from accounts.models import User
 from games.models import SLOW_CLOCK, Game, Invitation, Rating, Seat, Status
+from unosite import fixed_sql
 
 from . import chat
 
@@ -25,7 +25,9 @@ def waiting_for(user_id: int) -> QuerySet[Game]:
 
 def count_waiting(user_id: int, but: str = "") -> int:
     """Every page and every heartbeat asks this."""
-    return int(rows.fetch("SELECT count(*) FROM games_game WHERE on_turn_id = %s AND id <> %s", user_id, but)[0][0])
+    return int(
+        fixed_sql.fetch("SELECT count(*) FROM games_game WHERE on_turn_id = %s AND id <> %s", user_id, but)[0][0]
+    )
 
 
 def games_of(user: User) -> QuerySet[Game]:
@@ -70,7 +72,7 @@ def recent_opponents(user: User, most: int = 8) -> list[str]:
 def company(user: User) -> list[tuple[str, bool, int]]:
     """For each person at this person's unfinished games: the game, whether it is ready to deal, and who."""
     # Fixed SQL, because after a restart everybody arrives at once.
-    return rows.fetch(
+    return fixed_sql.fetch(
         "SELECT game.id, game.ready_at IS NOT NULL, other.user_id FROM games_seat mine "
         "JOIN games_game game ON game.id = mine.game_id JOIN games_seat other ON other.game_id = game.id "
         "WHERE mine.user_id = %s AND game.status IN (%s, %s) AND other.user_id IS NOT NULL",

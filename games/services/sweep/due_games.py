@@ -8,9 +8,12 @@ from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
 from games.models import Game, Status
+from games.services.notify import news
+from games.services.play import clocks, turns
+from games.services.play.lock import Table, locked
+from games.services.seating import waiting_room
 
-from . import arrivals, clocks, downtime, lobby, notices, tidying, turns
-from .table import Table, locked
+from . import arrivals, downtime, tidying
 
 logger = logging.getLogger(__name__)
 
@@ -57,7 +60,7 @@ def _visit(game_id: str, now: datetime) -> None:
 def _attend(table: Table, now: datetime) -> None:
     game, seat = table.game, table.on_turn
     if game.status == Status.WAITING:
-        lobby.attend(table)
+        waiting_room.attend(table)
     elif seat and (at := clocks.machine_moves_at(game, seat)) and at <= now:
         turns.move_for_machine(table)
     elif seat and game.deadline and game.deadline <= now:
@@ -74,4 +77,4 @@ def _remind(table: Table, now: datetime) -> None:
         game.reminders += 1
     if game.reminders > before and game.on_turn:
         last = game.reminders == len(clocks.REMINDERS)
-        notices.tell(game, [game.on_turn], notices.Kind.WARNING if last else notices.Kind.REMINDER)
+        news.tell(game, [game.on_turn], news.Kind.WARNING if last else news.Kind.REMINDER)

@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from games import engine
 from games.models import Game, Invitation, Seat, Status
-
-from . import clocks, notices, turns
-from .refusals import Refused, Stale, hold_active, limit_rate
-from .table import Table, locked
+from games.services.notify import news
+from games.services.play import clocks, turns
+from games.services.play.lock import Table, locked
+from games.services.refusals import Refused, Stale, hold_active, limit_rate
 
 TABLES_AN_HOUR = 60
 INVITATIONS_AN_HOUR = 100
@@ -79,7 +79,7 @@ def _invite(table: Table, sender: User, guest: User) -> None:
     too_many = _("You can send %(most)d invitations an hour.")
     limit_rate(sender.invitations_sent.all(), INVITATIONS_AN_HOUR, timedelta(hours=1), too_many)
     Invitation.objects.create(game=table.game, user=guest, sender=sender)
-    notices.tell(table.game, [guest], notices.Kind.INVITED)
+    news.tell(table.game, [guest], news.Kind.INVITED)
 
 
 def _let_back(table: Table, sender: User, guest: User) -> None:
@@ -113,7 +113,7 @@ def need_welcome(game: Game, seats: Sequence[Seat], user: User | None) -> None:
 
 def decline(table: Table, user: User) -> None:
     if table.game.invitations.filter(user=user, open=True).update(open=False, declined=True):
-        notices.tell(table.game, [table.game.host], notices.Kind.DECLINED)
+        news.tell(table.game, [table.game.host], news.Kind.DECLINED)
         _save(table, user.pk)
 
 
@@ -139,7 +139,7 @@ def remove(table: Table, host: User, seat_id: int | None) -> None:
     _need_host(table, host)
     for seat in table.seats:
         if seat.pk == seat_id and seat.user != host:
-            notices.tell(table.game, [seat.user] if seat.user else [], notices.Kind.REMOVED)
+            news.tell(table.game, [seat.user] if seat.user else [], news.Kind.REMOVED)
             _free(table, seat, removed=True)
             return
     raise Stale(_("That seat is already free."))
@@ -150,7 +150,7 @@ def leave(table: Table, user: User) -> None:
     seat = table.seat_of(user)
     heirs = [person for person in table.people if person != user]
     if not heirs:
-        _put_away(table, notices.Kind.CANCELLED, [])
+        _put_away(table, news.Kind.CANCELLED, [])
         return
     if table.game.host_id == user.pk:
         table.game.host = heirs[0]
@@ -164,13 +164,13 @@ def _free(table: Table, seat: Seat, removed: bool = False) -> None:
     seat.delete()
     table.game.ready_at = None
     # If the table fills again, its people should hear of it again.
-    table.game.notices.filter(kind=notices.Kind.READY).delete()
+    table.game.notices.filter(kind=news.Kind.READY).delete()
     _save(table, seat.user_id)
 
 
 def cancel(table: Table, host: User) -> None:
     _need_host(table, host)
-    _put_away(table, notices.Kind.CANCELLED, [person for person in table.people if person != host])
+    _put_away(table, news.Kind.CANCELLED, [person for person in table.people if person != host])
 
 
 def start(table: Table, host: User) -> None:
@@ -186,11 +186,11 @@ def attend(table: Table) -> None:
     if table.game.ready_at and not absent:
         _get_ready(table)
     elif timezone.now() >= clocks.expires_at(table.game):
-        _put_away(table, notices.Kind.EXPIRED, table.people)
+        _put_away(table, news.Kind.EXPIRED, table.people)
     else:
         # Whoever filled the table may have left by the time the others answer their mail.
         if table.game.ready_at and len(absent) < len(table.people):
-            notices.tell(table.game, absent, notices.Kind.READY)
+            news.tell(table.game, absent, news.Kind.READY)
         table.reschedule()
 
 
@@ -248,15 +248,15 @@ def _carry_on(table: Table) -> None:
 def _get_ready(table: Table) -> None:
     if absent := _absent(table):
         table.game.ready_at = table.game.ready_at or timezone.now()
-        notices.tell(table.game, absent, notices.Kind.READY)
+        news.tell(table.game, absent, news.Kind.READY)
     else:
         turns.deal(table)
     _save(table)
 
 
-def _put_away(table: Table, kind: notices.Kind, people: list[User]) -> None:
+def _put_away(table: Table, kind: news.Kind, people: list[User]) -> None:
     table.game.status, table.game.finished_at = Status.CANCELLED, timezone.now()
-    notices.tell(table.game, people, kind)
+    news.tell(table.game, people, kind)
     _save(table)
 
 

@@ -1,0 +1,1 @@
+"""Telling the pages that are open."""

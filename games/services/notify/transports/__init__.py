@@ -1,0 +1,1 @@
+"""The ways by which news reaches a person, one file each."""

@@ -1,0 +1,1 @@
+"""A person across their games: chat, blocks, lists, preferences and their data."""

@@ -1,0 +1,1 @@
+"""A game in play: its lock, turns, clocks, ending, ratings and record."""

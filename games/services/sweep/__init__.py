@@ -1,0 +1,1 @@
+"""What the site does by itself as time passes."""
