@@ -11,9 +11,10 @@ from django.utils import timezone
 from django.utils.translation import get_language, gettext as _
 
 from . import addresses, letters, typed
+from .links import is_our_path, site_link, way_back
+from .localize import reading_as
 from .models import User
 from .names import name_key, validate_name
-from .reading import is_our_path, reading_as, site_link, way_back
 
 INVITED_UNTIL = "invited_until"
 _QUIET = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")

@@ -16,7 +16,7 @@ from django.views.decorators.cache import never_cache
 from . import addresses, sessions
 from .forms import AddressForm
 from .once import once
-from .reading import member, viewer
+from .sessions import member, viewer
 from .views import page_or_post
 
 

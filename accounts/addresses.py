@@ -13,8 +13,9 @@ from django.db import connection, transaction
 from django.utils.translation import get_language, gettext as _
 
 from . import letters
+from .links import site_link
+from .localize import reading_as
 from .models import User
-from .reading import reading_as, site_link
 
 
 def owners(address: str) -> list[User]:

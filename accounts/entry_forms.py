@@ -10,7 +10,7 @@ from django.utils.translation import get_language, gettext as _
 from . import addresses, typed
 from .adapter import INVITED_UNTIL
 from .forms import AddressField
-from .reading import time_zones
+from .localize import time_zones
 
 
 def _password_help() -> str:

@@ -13,8 +13,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from .entry_forms import ResetPasswordForm
+from .links import next_page, way_back
 from .models import User
-from .reading import next_page, way_back
 from .typed import address
 
 

@@ -8,8 +8,8 @@ from django.forms.renderers import TemplatesSetting
 from django.utils.translation import get_language, gettext, gettext_lazy as _
 
 from . import addresses, typed
+from .localize import time_zones
 from .models import User
-from .reading import time_zones
 
 
 class Renderer(TemplatesSetting):

@@ -5,8 +5,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from . import mail
+from .links import site_link
 from .models import Letter, User
-from .reading import site_link
 
 
 def write(user: User, address: str, subject: str, body: str, button: str, link: str) -> None:

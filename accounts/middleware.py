@@ -6,7 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import translation
 
 from . import presence
-from .reading import reading_as, viewer
+from .localize import reading_as
+from .sessions import viewer
 
 Handler = Callable[[HttpRequest], HttpResponse]
 

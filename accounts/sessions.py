@@ -43,3 +43,13 @@ def note_login(request: HttpRequest, **_: Any) -> None:
 
 def just_logged_in(request: HttpRequest) -> bool:
     return bool(timezone.now().timestamp() - request.session.get(_LOGGED_IN_AT, 0) < _FRESH_SECONDS)
+
+
+def viewer(request: HttpRequest) -> User | None:
+    return request.user if request.user.is_authenticated else None
+
+
+def member(request: HttpRequest) -> User:
+    """The person behind a request to a `login_required` view."""
+    assert request.user.is_authenticated
+    return request.user

@@ -7,8 +7,9 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST
 from django.views.i18n import set_language
 
+from .localize import reading_as
 from .models import MailMode, User
-from .reading import reading_as, viewer
+from .sessions import viewer
 
 page_or_post = require_http_methods(["GET", "HEAD", "POST"])
 

@@ -15,7 +15,7 @@ from django.utils import timezone
 from accounts.models import User, new_token
 from games.models import Game, LoggedMove, Seat, Status
 from games.models.game import new_id
-from games.services.seating import waiting_room
+from games.services.seating import opening
 from games.services.sweep import downtime, due_games
 from tests.support.scenes import DAY, dealt, play_out, rules
 
@@ -91,7 +91,7 @@ def grow_to(total: int) -> None:
     """Fill up with public games: a tenth waiting, three tenths running with their logs, the rest finished."""
     more = total - Game.objects.count() - 3
     people = _people(more // 10)
-    _copies(waiting_room.open_table(people[0], 2, DAY, public=True), more // 10, people)
+    _copies(opening.open_table(people[0], 2, DAY, public=True), more // 10, people)
     _copies(play_out(dealt(*people[:2], public=True), 6), 3 * more // 10, people)
     _copies(play_out(dealt(*people[:2], public=True)), total - Game.objects.count(), people, with_log=False)
     with connection.cursor() as cursor:

@@ -26,8 +26,8 @@ from django.http import HttpRequest
 from django.utils import translation
 
 from accounts import presence, sessions
+from accounts.localize import reading_as
 from accounts.models import User
-from accounts.reading import reading_as
 from games.services.live import pushes, relay
 from games.services.people import own_games
 

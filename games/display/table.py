@@ -9,9 +9,9 @@ from django.urls import reverse
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
+from accounts.links import site_link
 from accounts.models import User
 from accounts.once import once_field
-from accounts.reading import site_link
 from games.engine import Event, Rules, View
 from games.models import BOT_NAMES, MAX_EXTENSIONS, MAX_MISSES, By, Status
 from games.snapshot import SPECTATOR_MOVES, Player, Snapshot, moment

@@ -1,4 +1,4 @@
-"""Opening a table, finding one, and talking at it."""
+"""Opening a table, finding one, and filling it."""
 
 from dataclasses import replace
 from typing import Any
@@ -11,9 +11,9 @@ from accounts.models import User
 from games import engine
 from games.display import rules, times
 from games.models import BOT_NAMES
-from games.services.people import chat, own_games
+from games.services.people import own_games
 from games.services.refusals import Refused
-from games.services.seating import waiting_room
+from games.services.seating import invitations
 
 DAY = 24 * 3600
 MAX_TARGET = 2000
@@ -90,7 +90,7 @@ class NewGameForm(forms.Form):
         data = self.cleaned_data
         names = [*data.get("recent", []), *typed.names(data.get("invite", ""))]
         try:
-            data["guests"] = tuple(dict.fromkeys(waiting_room.find_player(name) for name in names))
+            data["guests"] = tuple(dict.fromkeys(invitations.find_player(name) for name in names))
         except Refused as refusal:
             self.add_error("invite", str(refusal))
         if "seats" in data and 1 + (data.get("bots") or 0) + len(data.get("guests", ())) > data["seats"]:
@@ -141,14 +141,3 @@ class InviteForm(forms.Form):
 
 class BotForm(forms.Form):
     level = forms.ChoiceField(choices=BOT_NAMES.items())
-
-
-class ChatForm(forms.Form):
-    text = forms.CharField(max_length=chat.MAX_LENGTH, error_messages={"required": _("Type a message first.")})
-
-    def clean_text(self) -> str:
-        return " ".join(self.cleaned_data["text"].split())
-
-
-class UploadForm(forms.Form):
-    record = forms.FileField(label=_("Game record"), widget=forms.FileInput(attrs={"accept": ".json,application/json"}))

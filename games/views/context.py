@@ -6,8 +6,8 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest
 
+from accounts.links import way_back
 from accounts.once import once_field
-from accounts.reading import way_back
 from games.services.people import own_games
 
 from .common import from_script

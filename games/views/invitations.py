@@ -12,13 +12,14 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.adapter import admit
-from accounts.reading import member, viewer
+from accounts.sessions import member, viewer
 from accounts.views import page_or_post
 from games.models import Game, Status
+from games.services import access
 from games.services.people import chat
 from games.services.play.lock import locked
 from games.services.refusals import Refused
-from games.services.seating import waiting_room
+from games.services.seating import invitations, waiting_room
 
 from .common import not_yours, page_of
 
@@ -38,12 +39,12 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 @page_or_post
 def invitation(request: HttpRequest, game_id: str) -> HttpResponse:
     user = member(request)
-    if not waiting_room.knows_of(game_id, user):
+    if not access.knows_of(game_id, user):
         raise Http404
     # From a page left open, somebody who has since sat down is shown their table.
     if request.POST.get("answer") == "decline" and not user.seats.filter(game_id=game_id).exists():
         with locked(game_id) as table:
-            waiting_room.decline(table, user)
+            invitations.decline(table, user)
         messages.success(request, _("Invitation declined."))
         return redirect("my_games")
     return _offer_seat(request, Game.objects.get(pk=game_id))
@@ -52,7 +53,7 @@ def invitation(request: HttpRequest, game_id: str) -> HttpResponse:
 def no_seat(request: HttpRequest, game_id: str, status: int = 404) -> HttpResponse:
     """Somebody who was invited to this table, or once sat at it, is told how things stand."""
     user = viewer(request)
-    if user is None or not waiting_room.knows_of(game_id, user):
+    if user is None or not access.knows_of(game_id, user):
         return not_yours(request)
     if request.method != "POST":
         return redirect("invitation", game_id)

@@ -10,13 +10,13 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import MailMode, User
 from accounts.once import once
-from accounts.reading import member, viewer
+from accounts.sessions import member, viewer
 from accounts.views import page_or_post
 from games.forms.seating import LobbyFilter
 from games.models import Status
-from games.services.people import own_games
+from games.services.people import own_games, profiles
 from games.services.refusals import Refused
-from games.services.seating import matchmaking
+from games.services.seating import lobby
 
 from .common import page_of
 
@@ -51,10 +51,10 @@ def my_games(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-def lobby(request: HttpRequest) -> HttpResponse:
+def open_tables(request: HttpRequest) -> HttpResponse:
     user, form = viewer(request), LobbyFilter(request.GET)
     waiting, playing = (
-        own_games.with_seats(own_games.public_games(user, status, **form.chosen()))
+        own_games.with_seats(lobby.public_games(user, status, **form.chosen()))
         for status in (Status.WAITING, Status.PLAYING)
     )
     context = {"form": form, "tables": page_of(request, waiting), "running": page_of(request, playing, "running", 10)}
@@ -67,7 +67,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
 def play_now(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         try:
-            return redirect(matchmaking.play_now(member(request), **LobbyFilter(request.POST).chosen()))
+            return redirect(lobby.play_now(member(request), **LobbyFilter(request.POST).chosen()))
         except Refused as refusal:
             messages.error(request, str(refusal))
     return redirect("lobby")
@@ -75,4 +75,4 @@ def play_now(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def leaderboard(request: HttpRequest) -> HttpResponse:
-    return render(request, "people/leaderboard.html", {"leaders": page_of(request, own_games.leaders(), size=50)})
+    return render(request, "people/leaderboard.html", {"leaders": page_of(request, profiles.leaders(), size=50)})

@@ -9,7 +9,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from accounts.reading import is_our_path, next_page, viewer
+from accounts.links import is_our_path, next_page
+from accounts.sessions import viewer
 from games import engine
 from games.display import rules as words
 

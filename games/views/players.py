@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from accounts.reading import member, viewer
+from accounts.sessions import member, viewer
 from accounts.views import page_or_post
 from games.display.charts import chart
 from games.models import Game, Status
-from games.services.people import changes, own_games
+from games.services.people import blocks, own_games, profiles
 
 from .common import page_of
 
@@ -27,7 +27,7 @@ def _player(name: str) -> User:
 @require_safe
 def profile(request: HttpRequest, name: str) -> HttpResponse:
     player, user = _player(name), viewer(request)
-    career = own_games.career(player)
+    career = profiles.career(player)
     public = Game.objects.filter(seats__user=player, public=True, status__in=(Status.PLAYING, Status.FINISHED))
     context = {
         "player": player,
@@ -37,7 +37,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
     }
     if user and user != player:
         context |= {
-            "against": own_games.head_to_head(user, player),
+            "against": profiles.head_to_head(user, player),
             "blocked": user.blocks.filter(blocked=player).exists(),
         }
     return render(request, "people/profile.html", context)
@@ -57,6 +57,6 @@ def block(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def block_and_say_so(request: HttpRequest, player: User) -> None:
-    changes.block(member(request), player)
+    blocks.block(member(request), player)
     done = _("%(name)s is blocked: no invitations, open tables or chat between you.")
     messages.success(request, done % {"name": player})

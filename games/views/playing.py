@@ -14,18 +14,19 @@ from django.views.decorators.http import require_safe
 
 from accounts.middleware import is_refresh
 from accounts.once import once
-from accounts.reading import member, viewer
+from accounts.sessions import member, viewer
 from accounts.views import page_or_post
 from games.display import story, table as display
+from games.forms.chat import ChatForm
 from games.forms.moves import read_move, whole_number
 from games.forms.preferences import GameOrdersForm
-from games.forms.seating import ChatForm
 from games.models import Game, Seat, Status
+from games.services import access
 from games.services.people import chat, own_games
 from games.services.play import turns
 from games.services.play.lock import Table, locked
 from games.services.refusals import Refused
-from games.services.seating import waiting_room
+from games.services.seating import opening
 from games.snapshot import Snapshot
 
 from .common import cleaned, from_script, page_of
@@ -40,7 +41,7 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
     if snapshot is None or not snapshot.visible_to(user):
         return no_seat(request, game_id)
     me = snapshot.player(user)
-    if user and not me and snapshot.status == Status.WAITING and waiting_room.was_removed(game_id, user):
+    if user and not me and snapshot.status == Status.WAITING and access.was_removed(game_id, user):
         return no_seat(request, game_id, refusal.status if refusal else 200)
     elsewhere = own_games.count_waiting(user.pk, but=game_id) if user else 0
     context = {
@@ -123,7 +124,7 @@ def say(request: HttpRequest, table: Table) -> None:
 
 @at_table
 def rematch(request: HttpRequest, table: Table) -> HttpResponse:
-    return redirect(waiting_room.rematch(table, member(request), only_join="only_join" in request.POST))
+    return redirect(opening.rematch(table, member(request), only_join="only_join" in request.POST))
 
 
 @login_required

@@ -12,7 +12,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.forms import DisplayForm, MailForm
-from accounts.reading import member, next_page, reading_as
+from accounts.links import next_page
+from accounts.localize import reading_as
+from accounts.sessions import member
 from accounts.views import page_or_post
 from games.forms.preferences import AwayForm, OrdersForm, SleepForm
 from games.services import heavy

@@ -12,16 +12,17 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from accounts.reading import member, site_link, viewer
+from accounts.links import site_link
+from accounts.sessions import member, viewer
 from accounts.views import page_or_post
 from games import engine
 from games.display import replay as display
 from games.display.replay import Playback
 from games.forms.moves import whole_number
-from games.forms.seating import UploadForm
+from games.forms.uploads import UploadForm
 from games.models import Game, Status
 from games.services import heavy
-from games.services.play import records
+from games.services.play import records, uploads
 from games.services.play.lock import Table
 from games.services.refusals import Refused
 
@@ -38,7 +39,7 @@ def _game_playback(game_id: str) -> Playback:
 
 @lru_cache(4)
 def _upload_playback(upload_id: str) -> Playback:
-    return Playback(records.uploaded(upload_id))
+    return Playback(uploads.uploaded(upload_id))
 
 
 def _seated(request: HttpRequest, game: Game) -> bool:
@@ -117,7 +118,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         file = form.cleaned_data["record"]
         try:
             with heavy.in_turn(file.size > records.LARGE_BYTES):
-                kept = records.keep_upload(user, file.read(engine.MAX_RECORD_BYTES + 1))
+                kept = uploads.keep_upload(user, file.read(engine.MAX_RECORD_BYTES + 1))
             return redirect("uploaded", kept.pk)
         except Refused as refusal:
             form.add_error(None, str(refusal))
@@ -129,7 +130,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "uploads": user.uploads.order_by("-created_at").only("created_at", "user"),
-        "kept": records.UPLOADS_KEPT,
+        "kept": uploads.UPLOADS_KEPT,
         "megabytes": engine.MAX_RECORD_BYTES >> 20,
     }
     return render(request, "replay/upload.html", context, status=422 if posted else 200)
@@ -138,7 +139,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_safe
 def uploaded(request: HttpRequest, upload_id: str, step: int | None = None) -> HttpResponse:
-    with heavy.in_turn(records.is_large(get_object_or_404(member(request).uploads, pk=upload_id))):
+    with heavy.in_turn(uploads.is_large(get_object_or_404(member(request).uploads, pk=upload_id))):
         playback = _upload_playback(upload_id)
         names = [name.strip() or str(number + 1) for number, name in enumerate(playback.record.players)]
         return _viewer_page(request, playback, names, step, {"base": reverse("uploaded", args=[upload_id])})

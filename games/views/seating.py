@@ -5,13 +5,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.once import once
-from accounts.reading import member
+from accounts.sessions import member
 from accounts.views import page_or_post
 from games.forms.moves import whole_number
 from games.forms.seating import BotForm, InviteForm, NewGameForm
 from games.services.play.lock import Table
 from games.services.refusals import Refused
-from games.services.seating import waiting_room
+from games.services.seating import invitations, opening, waiting_room
 
 from .common import cleaned
 from .playing import at_table
@@ -31,7 +31,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
         data = form.cleaned_data
         bots = (data["bot_level"] or "casual",) * (data["bots"] or 0)
         try:
-            game = waiting_room.open_table(
+            game = opening.open_table(
                 user, data["seats"], data["turn_seconds"], form.chosen_rules(), public=data["public"],
                 rated=data["rated"], bots=bots, guests=data["guests"],
             )  # fmt: skip
@@ -53,7 +53,7 @@ def sit(request: HttpRequest, table: Table) -> None:
 @at_table
 def invite(request: HttpRequest, table: Table) -> None:
     for name in cleaned(InviteForm(request.POST))["username"]:
-        waiting_room.invite(table, member(request), name)
+        invitations.invite(table, member(request), name)
 
 
 @once

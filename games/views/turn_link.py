@@ -8,8 +8,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from accounts import presence
+from accounts.localize import reading_as
 from accounts.models import MailMode, User
-from accounts.reading import reading_as, viewer
+from accounts.sessions import viewer
 from accounts.views import page_or_post
 from games.display import table as display
 from games.forms.moves import read_move

@@ -20,7 +20,7 @@ from games.models import Game
 from games.services.notify import turn_links
 from games.services.people import chat
 from games.services.play.lock import locked
-from games.services.seating import waiting_room
+from games.services.seating import opening, waiting_room
 from tests.support import scenes
 
 
@@ -55,7 +55,7 @@ def block(name, other):
 
 
 def waiting(host, *others, size=4, guests=(), **table):
-    game = waiting_room.open_table(_user(host), size, scenes.DAY, guests=tuple(map(_user, guests)), **table)
+    game = opening.open_table(_user(host), size, scenes.DAY, guests=tuple(map(_user, guests)), **table)
     for name in others:
         with locked(game.pk) as room:
             waiting_room.sit(room, _user(name))

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from accounts import letters
 from accounts.models import Block
 from games.models import Message, Report
-from games.services.play import records
+from games.services.play import uploads
 from tests.support.scenes import dealt, person
 from tests.support.visits import boss, page, waiting, won
 
@@ -22,7 +22,7 @@ def one_more_of_everything(me, table, number):
     Block.objects.create(user=me, blocked=blocked)
     Report.objects.create(message=Message.objects.create(game=table, user=other, text="hi"), reporter=me)
     letters.reset_password(other, other.email, "link")
-    records.keep_upload(me, RECORD.replace(b'"0"', b'"%d"' % other.pk))
+    uploads.keep_upload(me, RECORD.replace(b'"0"', b'"%d"' % other.pk))
 
 
 def test_no_list_costs_more_queries_for_being_longer(clock, as_user, rui):

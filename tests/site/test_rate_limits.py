@@ -6,7 +6,7 @@ from django.test import Client
 from accounts.models import Letter, User
 from games.models import Game, Invitation, Message, Report
 from games.services.people import chat
-from games.services.seating import waiting_room
+from games.services.seating import invitations, opening
 from tests.support.scenes import PASSWORD, dealt, person
 from tests.support.visits import boss, waiting
 
@@ -107,7 +107,7 @@ def test_five_exports_a_minute(as_user, ana):
 
 
 def test_new_tables_are_limited_by_the_hour(monkeypatch, clock, as_user, ana):
-    monkeypatch.setattr(waiting_room, "TABLES_AN_HOUR", 2)
+    monkeypatch.setattr(opening, "TABLES_AN_HOUR", 2)
     client = as_user(ana)
     assert statuses(client, "/games/new/", 3, TABLE) == [302, 302, 429]
     assert "2 tables an hour" in client.post("/lobby/play/", follow=True).text
@@ -117,7 +117,7 @@ def test_new_tables_are_limited_by_the_hour(monkeypatch, clock, as_user, ana):
 
 
 def test_invitations_are_limited_by_the_hour(monkeypatch, as_user, ana, rui, bia):
-    monkeypatch.setattr(waiting_room, "INVITATIONS_AN_HOUR", 1)
+    monkeypatch.setattr(invitations, "INVITATIONS_AN_HOUR", 1)
     client, game = as_user(ana), waiting(ana, guests=(rui,))
     assert client.post(f"/games/{game.pk}/invite/", {"username": "Bia"}).status_code == 429
     assert client.post("/games/new/", TABLE | {"invite": "Bia"}).status_code == 429
@@ -141,6 +141,6 @@ def test_reports_are_limited_by_the_day(monkeypatch, as_user, ana, rui):
 
 
 def test_the_operator_can_turn_the_limits_off(monkeypatch, settings, as_user, ana):
-    monkeypatch.setattr(waiting_room, "TABLES_AN_HOUR", 1)
+    monkeypatch.setattr(opening, "TABLES_AN_HOUR", 1)
     settings.UNO_RATE_LIMITS = False
     assert statuses(as_user(ana), "/games/new/", 2, TABLE) == [302, 302]

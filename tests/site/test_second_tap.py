@@ -6,9 +6,7 @@ from django.test import Client
 from accounts.models import Letter, User
 from games.models import Game, Invitation, Message, Seat
 from tests.support.forms import submit
-from tests.support.visits import waiting
-
-from .test_accounts import NEW_PASSWORD
+from tests.support.visits import NEW_PASSWORD, waiting
 
 pytestmark = pytest.mark.usefixtures("clock")
 

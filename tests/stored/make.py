@@ -64,15 +64,15 @@ def _games(ana, rui, joao, bia, leaver):
     from games.models import Message, Seat
     from games.services import privacy
     from games.services.people import chat
-    from games.services.play import records, turns
+    from games.services.play import records, turns, uploads
     from games.services.play.lock import locked
-    from games.services.seating import waiting_room
+    from games.services.seating import opening, waiting_room
     from tests.support.scenes import DAY, dealt, make, play_out, rules
 
     games = {
-        "waiting": waiting_room.open_table(ana, 3, DAY, public=True, guests=(rui,), bots=("casual",)),
-        "ready": waiting_room.open_table(ana, 2, 60),
-        "cancelled": waiting_room.open_table(rui, 2, DAY),
+        "waiting": opening.open_table(ana, 3, DAY, public=True, guests=(rui,), bots=("casual",)),
+        "ready": opening.open_table(ana, 2, 60),
+        "cancelled": opening.open_table(rui, 2, DAY),
         "dealt": dealt(ana, rui, seed="01", rated=True),
         "playing": play_out(dealt(ana, rui, joao, seed="02"), 9),
         "with bots": play_out(dealt(ana, seed="03", bots=("random", "casual", "strong")), 6),
@@ -94,7 +94,7 @@ def _games(ana, rui, joao, bia, leaver):
         while table.on_turn:
             turns.time_out(table)
     with locked(games["rated"].pk) as table:
-        games["rematch"] = waiting_room.rematch(table, rui)
+        games["rematch"] = opening.rematch(table, rui)
     with locked(games["playing"].pk) as table:
         chat.say(table, rui, "Olá! 😈")
     chat.report(Message.objects.get(), ana)
@@ -102,7 +102,7 @@ def _games(ana, rui, joao, bia, leaver):
     with locked(games["left"].pk) as table:
         chat.say(table, leaver, "Goodbye")
     privacy.delete_account(leaver)
-    records.keep_upload(ana, records.dumps(records.export(games["resigned"])).encode())
+    uploads.keep_upload(ana, records.dumps(records.export(games["resigned"])).encode())
     return games
 
 

@@ -13,7 +13,7 @@ from django.urls import URLResolver, get_resolver
 
 from games.models import Message
 from games.services.notify import turn_links
-from games.services.play import records
+from games.services.play import uploads
 from tests.support.scenes import dealt, person
 from tests.support.visits import waiting, won
 
@@ -58,7 +58,7 @@ class World(SimpleNamespace):
             waiting=waiting(owner, opponent, size=5, guests=(guest,)),
             public=dealt(opponent, owner, public=True),
             message=Message.objects.create(game=running, user=opponent, text="hello"),
-            upload=records.keep_upload(owner, json.dumps(RECORD).encode()),
+            upload=uploads.keep_upload(owner, json.dumps(RECORD).encode()),
         )
 
     def path(self, route, game="running"):

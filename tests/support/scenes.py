@@ -11,7 +11,7 @@ from games import engine
 from games.models import Game
 from games.services.play import turns
 from games.services.play.lock import locked
-from games.services.seating import waiting_room
+from games.services.seating import opening, waiting_room
 
 PASSWORD = "correct-horse-9"
 DAY = 24 * 3600
@@ -34,9 +34,7 @@ def dealt(*people, seed="5eed", turn_seconds=DAY, rules=engine.HOUSE, bots=(), *
             user.refresh_from_db()
     with mock.patch.object(turns, "secrets") as chance:
         chance.token_hex.return_value = seed
-        game = waiting_room.open_table(
-            people[0], len(people) + len(bots), turn_seconds, rules, bots=tuple(bots), **table
-        )
+        game = opening.open_table(people[0], len(people) + len(bots), turn_seconds, rules, bots=tuple(bots), **table)
         for user in people[1:]:
             with locked(game.pk) as waiting:
                 waiting_room.sit(waiting, user)

@@ -5,11 +5,12 @@ from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup
 from django.core import mail
+from django.test import Client
 
 from games.services.notify.transports import by_mail
 from games.services.play.lock import locked
-from games.services.seating import waiting_room
-from tests.support.scenes import DAY, dealt, make, person
+from games.services.seating import opening, waiting_room
+from tests.support.scenes import DAY, PASSWORD, dealt, make, person
 
 
 def page(response):
@@ -37,7 +38,7 @@ def mailed_path():
 
 
 def waiting(host, *others, size=3, turn_seconds=DAY, **table):
-    game = waiting_room.open_table(host, size, turn_seconds, **table)
+    game = opening.open_table(host, size, turn_seconds, **table)
     for user in others:
         with locked(game.pk) as held:
             waiting_room.sit(held, user)
@@ -55,3 +56,17 @@ def won(winner, *losers, **table):
 
 def boss():
     return person("Boss", is_staff=True, is_superuser=True)
+
+
+NEW_PASSWORD = {"password1": "another-horse-7", "password2": "another-horse-7"}
+
+
+def sign_up(client, name, address="new@example.org", headers=None, **more):
+    fields = {"username": name, "email": address, "password1": PASSWORD, "password2": PASSWORD, **more}
+    return client.post("/accounts/signup/", fields, headers=headers)
+
+
+def logs_in(login, password=PASSWORD):
+    client = Client()
+    client.post("/accounts/login/", {"login": login, "password": password})
+    return "_auth_user_id" in client.session

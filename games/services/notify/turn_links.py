@@ -2,8 +2,8 @@
 
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from accounts.links import site_link
 from accounts.models import User
-from accounts.reading import site_link
 from games.models import Seat
 
 

@@ -9,8 +9,8 @@ from django.db import InterfaceError, OperationalError
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _, ngettext
 
+from accounts.links import site_link
 from accounts.models import User
-from accounts.reading import site_link
 from games.display import rules, story, table
 from games.engine import Event
 from games.models import MAX_MISSES, Notice

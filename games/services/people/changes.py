@@ -1,13 +1,12 @@
 """What follows in a person's games when something changes about the person."""
 
-from django.db.models import Max, Q
 from django.utils import timezone
 
-from accounts.models import Block, User
-from games.models import Game, Invitation, Message, Status
+from accounts.models import User
+from games.models import Game, Status
 from games.services.live import pushes
 from games.services.play.lock import locked
-from games.services.seating import waiting_room
+from games.services.seating import invitations, waiting_room
 
 from . import own_games
 
@@ -30,28 +29,10 @@ def show_at_tables(user: User) -> None:
             table.save()
 
 
-def block(user: User, other: User) -> None:
-    """Running games go on, without what either says from now on."""
-    so_far = Message.objects.aggregate(last=Max("pk", default=0))["last"]
-    Block.objects.get_or_create(user=user, blocked=other, defaults={"last_message": so_far})
-    between = Invitation.objects.filter(Q(user=user, sender=other) | Q(user=other, sender=user), open=True)
-    for invitation in between.select_related("user"):
-        with locked(invitation.game_id) as table:
-            waiting_room.withdraw_invitation(table, invitation.user)
-    for game_id in set(game_ids(user, Status.WAITING)) & set(game_ids(other, Status.WAITING)):
-        with locked(game_id) as table:
-            if table.game.status != Status.WAITING or not {user, other} <= set(table.people):
-                continue
-            if table.game.host_id == user.pk:
-                waiting_room.remove(table, user, table.seat_of(other).pk)
-            else:
-                waiting_room.leave(table, user)
-
-
 def leave_waiting_tables(user: User) -> None:
     for game_id in list(user.invitations.filter(open=True).values_list("game_id", flat=True)):
         with locked(game_id) as table:
-            waiting_room.decline(table, user)
+            invitations.decline(table, user)
     for game_id in game_ids(user, Status.WAITING):
         with locked(game_id) as table:
             if table.game.status == Status.WAITING and user in table.people:

@@ -7,8 +7,9 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts import letters
+from accounts.links import site_link
+from accounts.localize import reading_as
 from accounts.models import Block, User
-from accounts.reading import reading_as, site_link
 from games.models import Message, Report, Seat
 from games.services.play.lock import Table
 from games.services.refusals import hold_active, limit_rate

@@ -1,12 +1,9 @@
-"""The questions that lists and profiles ask. None costs more queries for a longer list."""
+"""A person's own games, as their lists ask for them. None costs more queries for a longer list."""
 
-from statistics import median
-from typing import Any
-
-from django.db.models import Count, Exists, F, OuterRef, Prefetch, Q, QuerySet, Sum
+from django.db.models import Exists, F, OuterRef, Prefetch, QuerySet
 
 from accounts.models import User
-from games.models import SLOW_CLOCK, Game, Invitation, Rating, Seat, Status
+from games.models import Game, Invitation, Seat, Status
 from unosite import fixed_sql
 
 from . import chat
@@ -41,27 +38,6 @@ def invitations_for(user: User) -> QuerySet[Invitation]:
     return user.invitations.filter(open=True).select_related("sender", "game__host").order_by("-game__created_at")
 
 
-def public_games(
-    user: User | None, status: Status, pace: str = "", preset: str = "", rated: str = ""
-) -> QuerySet[Game]:
-    """Newest first. A filter left empty takes any."""
-    # `__in`, because SQLite will not use the index for a bare boolean column.
-    games = Game.objects.filter(public__in=[True], status=status)
-    if pace:
-        games = games.filter(Q(turn_seconds__lt=SLOW_CLOCK) if pace == "live" else Q(turn_seconds__gte=SLOW_CLOCK))
-    if preset:
-        games = games.filter(preset="" if preset == "custom" else preset)
-    if rated:
-        games = games.filter(rated=rated == "yes")
-    if user and (avoided := user.avoided()):
-        games = games.exclude(seats__user__in=avoided)
-    if user and status == Status.WAITING:
-        games = games.exclude(pk__in=user.former_seats.filter(removed=True).values("game_id"))
-    if status == Status.WAITING:
-        games = games.filter(ready_at=None)
-    return games.order_by("-created_at")
-
-
 def recent_opponents(user: User, most: int = 8) -> list[str]:
     games = list(user.seats.order_by("-pk").values_list("game_id", flat=True)[:30])
     seats = Seat.objects.filter(game__in=games, user__is_active=True, number__isnull=False)
@@ -78,38 +54,4 @@ def company(user: User) -> list[tuple[str, bool, int]]:
         "WHERE mine.user_id = %s AND game.status IN (%s, %s) AND other.user_id IS NOT NULL",
         user.pk,
         *(status.value for status in ACTIVE),
-    )
-
-
-def leaders() -> QuerySet[Rating]:
-    """By rating, with provisional players after the rest."""
-    rated = Rating.objects.filter(games__gt=0, user__is_active=True).select_related("user")
-    return rated.alias(new=Q(games__lt=Rating.PROVISIONAL_GAMES)).order_by("new", "-mu", "pk")
-
-
-def career(user: User) -> dict[str, Any]:
-    finished = user.seats.filter(game__status=Status.FINISHED)
-    totals = finished.aggregate(
-        games=Count("pk"),
-        wins=Count("pk", filter=Q(won=True)),
-        taken=Sum("turns_taken", default=0),
-        missed=Sum("turns_missed", default=0),
-    )
-    replies = finished.exclude(reply_seconds=None).order_by("-pk").values_list("reply_seconds", flat=True)[:50]
-    ratings = finished.exclude(rating=None).order_by("-game__rated_at").values_list("rating", "rating_change")[:200]
-    history = [(rating, change) for rating, change in ratings if rating is not None and change is not None][::-1]
-    turns = totals["taken"] + totals["missed"]
-    return totals | {
-        "missed_percent": round(100 * totals["missed"] / turns) if turns else None,
-        "reply_seconds": round(median(seconds or 0 for seconds in replies)) if replies else None,
-        "ratings": [history[0][0] - history[0][1], *(rating for rating, _ in history)] if history else [],
-    }
-
-
-def head_to_head(user: User, other: User) -> dict[str, int]:
-    shared = user.seats.filter(game__status=Status.FINISHED, game__seats__user=other).values("game_id")
-    return Seat.objects.filter(game__in=shared).aggregate(
-        games=Count("pk", filter=Q(user=user)),
-        mine=Count("pk", filter=Q(user=user, won=True)),
-        theirs=Count("pk", filter=Q(user=other, won=True)),
     )

@@ -1,19 +1,12 @@
-"""A stored game as a record file, checking one against the other, and records that people bring."""
+"""A stored game as a record file, and checking one against the other."""
 
 import json
-import zlib
 from collections.abc import Iterable
 from typing import Any
 
-from django.db import transaction
-from django.utils import timezone
-
-from accounts.models import User
 from games import engine
-from games.models import Game, Seat, Status, Upload
-from games.services.refusals import hold_active
+from games.models import Game, Seat, Status
 
-UPLOADS_KEPT = 10
 # Reading or playing through more than this is heavy work.
 LARGE_BYTES, LONG_MOVES = 128 * 1024, 2000
 
@@ -73,26 +66,3 @@ def fault(game: Game) -> str | None:
     if game.on_turn_id != mover:
         return "it waits for the wrong person"
     return None
-
-
-def keep_upload(user: User, data: bytes) -> Upload:
-    """Raises ``RecordError`` unless the file is a record with only legal moves."""
-    record = engine.read_record(data)
-    for _ in engine.steps(record):
-        pass
-    zipped = zlib.compress(json.dumps(record.as_json(), separators=(",", ":")).encode())
-    with transaction.atomic():
-        hold_active(user)
-        # The same game again, as a second tap sends it, is the same upload.
-        upload, _new = user.uploads.update_or_create(zipped=zipped, defaults={"created_at": timezone.now()})
-        older = user.uploads.order_by("-created_at").values_list("pk", flat=True)[UPLOADS_KEPT:]
-        Upload.objects.filter(pk__in=list(older)).delete()
-    return upload
-
-
-def is_large(upload: Upload) -> bool:
-    return len(zlib.decompressobj().decompress(upload.zipped, LARGE_BYTES + 1)) > LARGE_BYTES
-
-
-def uploaded(upload_id: str) -> engine.Record:
-    return engine.read_record(zlib.decompress(Upload.objects.get(pk=upload_id).zipped))

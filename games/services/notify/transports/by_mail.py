@@ -7,12 +7,12 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
 from accounts import letters, mail
+from accounts.links import site_link
+from accounts.localize import reading_as
 from accounts.models import MailMode, User
-from accounts.reading import reading_as, site_link
-from games.models import MAX_MISSES, SLEEPY_CLOCK, Game, Notice, Status
+from games.models import SLEEPY_CLOCK, Notice
 from games.services.notify import news, wording
-from games.services.play import clocks
-from games.services.seating import waiting_room
+from games.services.notify.relevance import matters
 
 logger = logging.getLogger(__name__)
 
@@ -82,7 +82,7 @@ def _sort_out(user: User) -> list[Notice]:
     for notice in due:
         send_at = None
         with wording.unless_broken(notice.game_id):
-            if notice.kind in wanted and _matters(notice, user):
+            if notice.kind in wanted and matters(notice, user):
                 send_at = _send_at(notice, user, digest_due, now)
         if send_at and send_at <= now:
             batch.append(notice)
@@ -98,34 +98,3 @@ def _send_at(notice: Notice, user: User, digest_due: bool, now: datetime) -> dat
     if notice.game and notice.game.turn_seconds < SLEEPY_CLOCK:
         return now
     return user.sleep.next_awake(now)
-
-
-def _matters(notice: Notice, user: User) -> bool:
-    game = notice.game
-    if game and notice.kind in wording.ABOUT_A_TURN:
-        return _turn_waits(notice, game, user)
-    if timezone.now() - notice.created_at > mail.STALE:
-        return False
-    if game and notice.kind == Kind.INVITED:
-        return game.invitations.filter(user=user, open=True).exists()
-    if game and notice.kind == Kind.DECLINED:
-        still_out = game.invitations.filter(open=False).exclude(user__seats__game=game)
-        return game.status == Status.WAITING and game.host_id == user.pk and still_out.exists()
-    if game and notice.kind == Kind.REMOVED:
-        return waiting_room.was_removed(game.pk, user)
-    if game and notice.kind == Kind.READY:
-        return game.status == Status.WAITING and game.ready_at is not None
-    if game and notice.kind == Kind.PASSED:
-        still_silent = game.seats.filter(user=user, last_move__lt=notice.version, misses__lt=MAX_MISSES)
-        return game.status == Status.PLAYING and still_silent.exists()
-    return True
-
-
-def _turn_waits(notice: Notice, game: Game, user: User) -> bool:
-    if game.on_turn_id != user.pk or game.state().turn_number != notice.turn_number:
-        return False
-    seat = game.seats.get(user=user)
-    if clocks.machine_moves_at(game, seat):  # away, and the stand-in has it
-        return False
-    # Somebody who has drawn knows it is their turn, though they may still need reminding.
-    return notice.kind != Kind.TURN or seat.last_move <= notice.version

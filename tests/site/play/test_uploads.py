@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from games import engine
 from games.models import Game, Rating, Upload
-from games.services.play import records
+from games.services.play import uploads
 from tests.support.routes import RECORD
 from tests.support.scenes import dealt, play_out
 from tests.support.visits import texts
@@ -88,7 +88,7 @@ def test_a_shuffle_that_cannot_be_confirmed_is_not(upload, more, note):
 def test_my_last_ten_are_kept(clock, ana, rui):
     kept = []
     for number, user in enumerate([rui] + [ana] * 11):
-        kept.append(records.keep_upload(user, TEXT.replace("João", str(number)).encode()))
+        kept.append(uploads.keep_upload(user, TEXT.replace("João", str(number)).encode()))
         clock.jump(seconds=1)
     assert set(Upload.objects.all()) == {kept[0], *kept[2:]}
 

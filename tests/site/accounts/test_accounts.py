@@ -10,20 +10,7 @@ from django.test import Client
 from accounts.models import Letter, User
 from games.services.notify.transports import by_mail
 from tests.support.scenes import PASSWORD, dealt, person
-from tests.support.visits import mailed_path, texts, waiting
-
-NEW_PASSWORD = {"password1": "another-horse-7", "password2": "another-horse-7"}
-
-
-def sign_up(client, name, address="new@example.org", headers=None, **more):
-    fields = {"username": name, "email": address, "password1": PASSWORD, "password2": PASSWORD, **more}
-    return client.post("/accounts/signup/", fields, headers=headers)
-
-
-def logs_in(login, password=PASSWORD):
-    client = Client()
-    client.post("/accounts/login/", {"login": login, "password": password})
-    return "_auth_user_id" in client.session
+from tests.support.visits import NEW_PASSWORD, logs_in, mailed_path, sign_up, texts, waiting
 
 
 def test_one_can_play_at_once_after_signing_up(client):

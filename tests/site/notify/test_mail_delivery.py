@@ -10,7 +10,7 @@ from django.core.mail.backends.locmem import EmailBackend
 from accounts import letters
 from accounts.models import Letter
 from games.services.notify.transports import by_mail
-from games.services.seating import waiting_room
+from games.services.seating import opening
 from tests.support.play import browser, collect, duel, log, mailed
 from tests.support.scenes import DAY, make, person
 from tests.support.services import read_mail
@@ -91,7 +91,7 @@ def test_a_turn_mail_is_dropped_once_the_turn_is_over(ana, rui, clock, server):
 
 
 def invite(sender, guest):
-    waiting_room.open_table(sender, 2, DAY, guests=(guest,))
+    opening.open_table(sender, 2, DAY, guests=(guest,))
 
 
 def reset(_, user):

@@ -1,31 +1,11 @@
-"""Pages and mail speak their reader's language and show their reader's time."""
+"""Addresses on this site: whole ones for mail, and where to lead a visitor next."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
 from urllib.parse import urlencode
-from zoneinfo import available_timezones
 
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils import timezone, translation
 from django.utils.http import url_has_allowed_host_and_scheme
-
-from .models import User
-
-
-@cache
-def time_zones() -> list[str]:
-    return sorted(available_timezones() - {"localtime", "Factory"})
-
-
-@contextmanager
-def reading_as(user: User | None, language: str | None = None) -> Iterator[None]:
-    """``language`` serves visitors and people who have not chosen one."""
-    language = (user and user.language) or language or settings.LANGUAGE_CODE
-    with translation.override(language), timezone.override(user.zone if user else None):
-        yield
 
 
 def site_link(route: str, *args: object) -> str:
@@ -49,13 +29,3 @@ def way_back(request: HttpRequest) -> str:
     on_the_way_in = request.path.startswith("/accounts/") and "/confirm-email/" not in request.path
     target = next_page(request) if on_the_way_in else request.get_full_path()
     return "" if target in ("", "/") else f"?{urlencode({'next': target}, safe='/')}"
-
-
-def viewer(request: HttpRequest) -> User | None:
-    return request.user if request.user.is_authenticated else None
-
-
-def member(request: HttpRequest) -> User:
-    """The person behind a request to a `login_required` view."""
-    assert request.user.is_authenticated
-    return request.user

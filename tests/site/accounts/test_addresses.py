@@ -12,9 +12,7 @@ from accounts import addresses
 from accounts.models import Letter, User
 from tests.support.forms import submit
 from tests.support.scenes import PASSWORD, person
-from tests.support.visits import boss, texts
-
-from .test_accounts import logs_in, sign_up
+from tests.support.visits import boss, logs_in, sign_up, texts
 
 pytestmark = pytest.mark.usefixtures("clock")
 NEW = "new@example.org"

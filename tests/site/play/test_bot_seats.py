@@ -4,7 +4,7 @@ import pytest
 
 from games import bots
 from games.models import Game
-from games.services.seating import waiting_room
+from games.services.seating import opening
 from games.services.sweep import due_games
 from tests.support.play import browser, change, hand_of, log, mailed, post, reason, send, stored
 from tests.support.scenes import DAY, arranged, dealt, make, play_out, rules
@@ -19,7 +19,7 @@ def test_a_newcomer_is_playing_a_bot_after_one_request(ana):
 
 
 def test_the_host_fills_free_seats_with_bots_except_in_a_rated_game(ana):
-    game, rated = waiting_room.open_table(ana, 2, DAY), waiting_room.open_table(ana, 2, DAY, rated=True)
+    game, rated = opening.open_table(ana, 2, DAY), opening.open_table(ana, 2, DAY, rated=True)
     assert [post(ana, game, "bot", level=level).status_code for level in ("clever", "random", "random")] == [
         422,
         302,

@@ -14,7 +14,7 @@ from accounts.models import Block, User
 from games import engine
 from games.models import Message, Rating, Report, Status
 from games.services.people import deletion, export
-from games.services.play import records
+from games.services.play import records, uploads
 from games.services.play.lock import locked
 from games.services.refusals import Refused
 from games.services.seating import waiting_room
@@ -94,7 +94,7 @@ def test_no_row_keeps_my_name_address_or_words(delete, as_user, ana):
     client.post(f"/games/{game.pk}/chat/", {"text": "Zuleica was here"})
     as_user(ana).post(f"/games/{game.pk}/chat/{Message.objects.get().pk}/report/")
     Client().post("/accounts/password/reset/", {"email": leaver.email})
-    records.keep_upload(leaver, json.dumps(RECORD).encode())
+    uploads.keep_upload(leaver, json.dumps(RECORD).encode())
     edit = {"username": "Zuleica", "email": leaver.email, "mail_mode": "none", "is_active": "on"}
     assert as_user(admin).post(f"/admin/accounts/user/{leaver.pk}/change/", edit).status_code == 302
     delete(leaver)

@@ -10,7 +10,7 @@ from accounts.models import User
 from games import engine
 from games.models import Game
 from games.services.play import turns
-from games.services.seating import waiting_room
+from games.services.seating import opening
 from tests.support.play import browser, collect, look, mailed, post, reason, soup, stored, words
 from tests.support.scenes import DAY, PASSWORD, rules
 
@@ -73,7 +73,7 @@ def test_a_table_outside_the_limits_is_refused(ana):
 
 
 def test_opening_tables_is_rate_limited(ana, clock, monkeypatch):
-    monkeypatch.setattr(waiting_room, "TABLES_AN_HOUR", 2)
+    monkeypatch.setattr(opening, "TABLES_AN_HOUR", 2)
     assert [ask(ana).status_code for _ in range(3)] == [302, 302, 429]
     clock.run(hours=1)
     assert ask(ana).status_code == 302
@@ -191,7 +191,7 @@ def test_the_host_can_start_early_with_two(ana, rui):
 
 def test_seats_are_drawn_at_random_and_each_game_has_its_own_seed(ana):
     with mock.patch.object(turns.secrets, "SystemRandom", return_value=random.Random(1)):
-        games = [waiting_room.open_table(ana, 3, DAY, bots=("random", "casual")) for _ in range(12)]
+        games = [opening.open_table(ana, 3, DAY, bots=("random", "casual")) for _ in range(12)]
     assert {game.seats.get(user=ana).number for game in games} == {0, 1, 2}
     assert len({game.seed for game in games}) == 12
     assert {len(game.seed) for game in games} == {64}

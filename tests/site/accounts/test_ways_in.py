@@ -6,9 +6,7 @@ from django.test import Client
 from accounts.models import Letter
 from tests.support.forms import submit
 from tests.support.scenes import PASSWORD
-from tests.support.visits import page, waiting
-
-from .test_accounts import NEW_PASSWORD
+from tests.support.visits import NEW_PASSWORD, page, waiting
 
 LOGIN = {"login": "Rui", "password": PASSWORD}
 

@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from games.services.seating import waiting_room
+from games.services.seating import opening
 from tests.support.play import browser, duel, hand_of, log, look, post, reason, send, soup, stored, words
 from tests.support.scenes import DAY, arranged, dealt, make, play_out
 
@@ -143,7 +143,7 @@ def test_a_get_makes_no_move(game, rui):
 
 
 def test_there_is_no_move_before_the_deal_or_after_the_end(game, ana, rui):
-    assert reason(send(ana, waiting_room.open_table(ana, 2, DAY), "draw")) == "The cards have not been dealt."
+    assert reason(send(ana, opening.open_table(ana, 2, DAY), "draw")) == "The cards have not been dealt."
     send(ana, game, "resign")
     assert reason(send(rui, game, "draw")) == "The game is over."
     assert words(look(rui, game), "#status") == "You won!"

@@ -5,9 +5,7 @@ from django.test import Client
 
 from accounts.models import Letter, User
 from tests.support.scenes import DAY, person
-from tests.support.visits import texts, waiting
-
-from .test_accounts import logs_in, sign_up
+from tests.support.visits import logs_in, sign_up, texts, waiting
 
 NAMES = [
     "@Rui",

@@ -1,0 +1,66 @@
+"""Invitations by name."""
+
+from datetime import timedelta
+
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from games.models import Invitation
+from games.services.access import was_removed
+from games.services.notify import news
+from games.services.play.lock import Table
+from games.services.refusals import Refused, limit_rate
+
+from .waiting_room import has_block_with, need_free_seat, save_waiting
+
+INVITATIONS_AN_HOUR = 100
+
+
+def invite(table: Table, sender: User, name: str) -> None:
+    table.seat_of(sender)
+    add_invitation(table, sender, find_player(name))
+    save_waiting(table)
+
+
+def find_player(name: str) -> User:
+    user = User.named(name)
+    if user is None or not user.is_active:
+        raise Refused(_("There is no player called “%(name)s”.") % {"name": name})
+    return user
+
+
+def add_invitation(table: Table, sender: User, guest: User) -> None:
+    need_free_seat(table.game, table.seats)
+    names = {"name": guest}
+    if guest in table.people:
+        raise Refused(_("%(name)s is already at this table.") % names)
+    if not guest.is_active or has_block_with(table.seats, guest):
+        raise Refused(_("%(name)s cannot be invited to this table.") % names)
+    if was_removed(table.game.pk, guest):
+        _let_back(table, sender, guest)
+    if table.game.invitations.filter(user=guest).exists():
+        raise Refused(_("%(name)s has already been invited. You can still send them the link.") % names)
+    too_many = _("You can send %(most)d invitations an hour.")
+    limit_rate(sender.invitations_sent.all(), INVITATIONS_AN_HOUR, timedelta(hours=1), too_many)
+    Invitation.objects.create(game=table.game, user=guest, sender=sender)
+    news.tell(table.game, [guest], news.Kind.INVITED)
+
+
+def _let_back(table: Table, sender: User, guest: User) -> None:
+    game = table.game
+    if game.host_id != sender.pk:
+        raise Refused(_("%(name)s was removed from this table. Only the host can invite them again.") % {"name": guest})
+    game.former_seats.filter(user=guest).update(removed=False)
+    game.invitations.filter(user=guest).delete()
+    game.notices.filter(user=guest).delete()  # so that they hear of it again
+
+
+def decline(table: Table, user: User) -> None:
+    if table.game.invitations.filter(user=user, open=True).update(open=False, declined=True):
+        news.tell(table.game, [table.game.host], news.Kind.DECLINED)
+        save_waiting(table, user.pk)
+
+
+def withdraw(table: Table, user: User) -> None:
+    if table.game.invitations.filter(user=user, open=True).update(open=False):
+        save_waiting(table, user.pk)

@@ -1,0 +1,58 @@
+"""The lobby: public tables, and “Play now”."""
+
+from contextlib import suppress
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from games import engine
+from games.models import SLOW_CLOCK, Game, Status
+from games.services.play.lock import locked
+from games.services.refusals import Refused
+
+from . import opening, waiting_room
+
+_LIVE_TURN_SECONDS = 60
+_SLOW_TURN_SECONDS = 24 * 3600
+
+
+def play_now(user: User, pace: str, preset: str, rated: str) -> Game:
+    """The longest-waiting open table that fits, or else a new one."""
+    fitting = public_games(user, Status.WAITING, pace, preset, rated).order_by("created_at")
+    # A live table whose host has gone would not be dealt now, or perhaps ever.
+    promising = Q(turn_seconds__gte=SLOW_CLOCK) | Q(host__last_seen__gt=timezone.now() - waiting_room.PRESENT)
+    for game_id in list(fitting.filter(promising).exclude(seats__user=user).values_list("pk", flat=True)[:10]):
+        # Somebody else may take the last seat first.
+        with suppress(Refused), locked(game_id) as table:
+            waiting_room.sit(table, user)
+            return table.game
+    # Adjusted rules name none to open a table with, so that table gets the house rules.
+    opened = public_games(user, Status.WAITING, pace, "house", rated) if preset == "custom" else fitting
+    if own := fitting.filter(seats__user=user).first() or opened.filter(seats__user=user).first():
+        return own
+    seconds = _LIVE_TURN_SECONDS if pace == "live" else _SLOW_TURN_SECONDS
+    return opening.open_table(
+        user, 2, seconds, engine.PRESETS.get(preset, engine.HOUSE), public=True, rated=rated == "yes"
+    )
+
+
+def public_games(
+    user: User | None, status: Status, pace: str = "", preset: str = "", rated: str = ""
+) -> QuerySet[Game]:
+    """Newest first. A filter left empty takes any."""
+    # `__in`, because SQLite will not use the index for a bare boolean column.
+    games = Game.objects.filter(public__in=[True], status=status)
+    if pace:
+        games = games.filter(Q(turn_seconds__lt=SLOW_CLOCK) if pace == "live" else Q(turn_seconds__gte=SLOW_CLOCK))
+    if preset:
+        games = games.filter(preset="" if preset == "custom" else preset)
+    if rated:
+        games = games.filter(rated=rated == "yes")
+    if user and (avoided := user.avoided()):
+        games = games.exclude(seats__user__in=avoided)
+    if user and status == Status.WAITING:
+        games = games.exclude(pk__in=user.former_seats.filter(removed=True).values("game_id"))
+    if status == Status.WAITING:
+        games = games.filter(ready_at=None)
+    return games.order_by("-created_at")

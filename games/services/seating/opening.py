@@ -1,0 +1,75 @@
+"""Opening a table, anew or as a rematch."""
+
+from dataclasses import asdict
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from games import engine
+from games.models import Game, Seat, Status
+from games.services.play.lock import Table, locked
+from games.services.refusals import Refused, Stale, hold_active, limit_rate
+
+from .invitations import add_invitation
+from .waiting_room import deal_if_full, seat_bot, sit
+
+TABLES_AN_HOUR = 60
+
+
+def open_table(
+    host: User,
+    size: int,
+    turn_seconds: int,
+    rules: engine.Rules = engine.HOUSE,
+    *,
+    public: bool = False,
+    rated: bool = False,
+    bots: tuple[str, ...] = (),
+    guests: tuple[User, ...] = (),
+) -> Game:
+    with transaction.atomic():
+        # Under the host's lock, so that simultaneous requests cannot all slip below the limit.
+        hold_active(host)
+        limit_rate(host.hosted.all(), TABLES_AN_HOUR, timedelta(hours=1), _("You can open %(most)d tables an hour."))
+        preset = next((name for name, preset in engine.PRESETS.items() if preset == rules), "")
+        game = Game.objects.create(
+            host=host, size=size, turn_seconds=turn_seconds, options=asdict(rules), preset=preset, public=public,
+            rated=rated,
+        )  # fmt: skip
+        Seat.objects.create(game=game, user=host)
+        with locked(game.pk) as table:
+            for level in bots:
+                seat_bot(table, level)
+            for guest in guests:
+                add_invitation(table, host, guest)
+            deal_if_full(table)
+            return table.game
+
+
+def rematch(table: Table, user: User, only_join: bool = False) -> Game:
+    """The first to ask opens a table and invites the rest; whoever asks after that is led to it."""
+    table.seat_of(user)
+    game = table.game
+    if game.status != Status.FINISHED:
+        raise Refused(_("This game is not over yet."))
+    if game.rematch_id:
+        with locked(game.rematch_id) as next_table:
+            if next_table.game.status != Status.CANCELLED:
+                sit(next_table, user)
+                return next_table.game
+    if only_join:
+        raise Stale(_("That rematch was cancelled. You can ask for another."))
+    guests: tuple[User, ...] = ()
+    for person in table.people:
+        # Two who have blocked each other would never both sit down, and the table would never fill.
+        if person != user and person.is_active and person.avoided().isdisjoint(one.pk for one in (user, *guests)):
+            guests += (person,)
+    bots = tuple(seat.bot for seat in table.seats if seat.bot)
+    if not guests and not bots:
+        raise Refused(_("Nobody from this game is left to play."))
+    size = 1 + len(guests) + len(bots)
+    game.rematch = open_table(user, size, game.turn_seconds, game.rules, rated=game.rated, bots=bots, guests=guests)
+    table.save()
+    return game.rematch
