@@ -52,11 +52,9 @@ class AddressForm(forms.Form):
 
 
 class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
-    """Saves its own fields only, so that it cannot undo what another request wrote meanwhile."""
-
-    def save(self, commit: bool = True) -> Any:
-        self.instance.save(update_fields=self._meta.fields)
-        return self.instance
+    def chosen(self) -> dict[str, Any]:
+        """The fields of the person that this form sets."""
+        return self.cleaned_data
 
 
 class DisplayForm(PreferencesForm):

@@ -32,6 +32,7 @@ from games.services.live import pushes, relay
 from games.services.people import own_games
 
 from .display import table, watchers
+from .services import access
 from .snapshot import Snapshot
 
 logger = logging.getLogger(__name__)
@@ -75,7 +76,7 @@ class PageSocket(AsyncWebsocketConsumer):
                 await await_many_dispatch(sources, self.dispatch)
         finally:
             for group in self.joined:
-                relay.leave(group, self.inbox)
+                relay.here.leave(group, self.inbox)
             _open.subtract(self.counted_as)
 
     async def dispatch(self, message: dict[str, Any]) -> None:
@@ -124,7 +125,7 @@ class PageSocket(AsyncWebsocketConsumer):
     def join(self, *groups: str) -> None:
         for group in (*groups, *([pushes.user_group(self.user.pk)] if self.user else [])):
             self.joined.append(group)
-            relay.join(group, self.inbox)
+            relay.here.join(group, self.inbox)
 
     async def refuse(self, code: int) -> None:
         self.closed = True
@@ -207,12 +208,16 @@ class TableSocket(PageSocket):
     my_turn = False
     seated = False
 
+    @property
+    def waiting(self) -> int:
+        return self.elsewhere + 1 if self.my_turn else self.elsewhere
+
     async def open(self) -> None:
         self.game_id = self.scope["url_route"]["kwargs"]["game_id"]
         # Listen first and read second, so that no move falls between the two.
         self.join(pushes.watchers_group(self.game_id))
         snapshot = await _query(self.read)
-        if snapshot is None or not snapshot.visible_to(self.user):
+        if snapshot is None or not access.may_watch(self.user, snapshot, snapshot.players):
             await self.refuse(NOT_ALLOWED)
             return
         await self.accept()
@@ -227,7 +232,7 @@ class TableSocket(PageSocket):
         if snapshot := await _query(self.read, stamp, visible):
             await self.show(snapshot)
         else:
-            await self.tell(waiting=self.elsewhere + self.my_turn, elsewhere=self.elsewhere)
+            await self.tell(waiting=self.waiting, elsewhere=self.elsewhere)
 
     async def look_again(self, message: dict[str, Any]) -> None:
         await self.heartbeat(self.stamp, visible=False)
@@ -235,24 +240,22 @@ class TableSocket(PageSocket):
     async def game_changed(self, message: dict[str, Any]) -> None:
         if message["id"] != self.game_id:
             self.elsewhere = await _query(self.count_waiting, False, self.game_id)
-            await self.tell(waiting=self.elsewhere + self.my_turn, elsewhere=self.elsewhere)
+            await self.tell(waiting=self.waiting, elsewhere=self.elsewhere)
         elif (snapshot := _read_push(message["snapshot"])).revision > self.revision:
             await self.show(snapshot, message["snapshot"])
 
     async def show(self, snapshot: Snapshot, as_text: str = "") -> None:
-        was_seated, self.seated = self.seated, snapshot.player(self.user) is not None
-        if not self.seated and (was_seated or not snapshot.public):  # their page then asks the site why
+        was_seated, self.seated = self.seated, access.is_seated(self.user, snapshot.players)
+        # The page of somebody who has just lost their seat then asks the site why.
+        if (was_seated and not self.seated) or not access.may_watch(self.user, snapshot, snapshot.players):
             await self.refuse(NOT_ALLOWED)
             return
-        self.revision, self.stamp, self.my_turn = (
-            snapshot.revision,
-            snapshot.stamp,
-            table.is_turn_of(snapshot, self.user),
-        )
+        self.revision, self.stamp = snapshot.revision, snapshot.stamp
+        self.my_turn = table.is_turn_of(snapshot, self.user)
         csrf_token = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME, "")
         with reading_as(self.user, self.language):
             if self.seated:
                 html = table.render(snapshot, self.user, csrf_token=csrf_token, elsewhere=self.elsewhere)
             else:
                 html = watchers.render(snapshot, as_text or snapshot.dumps(), csrf_token, self.elsewhere)
-        await self.tell(version=snapshot.version, html=html, waiting=self.elsewhere + self.my_turn)
+        await self.tell(version=snapshot.version, html=html, waiting=self.waiting)

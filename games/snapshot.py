@@ -44,16 +44,27 @@ class Player(NamedTuple):
     rating: int | None
     rating_change: int | None
     gone: bool  # suspended or deleted
+    stand_in: bool  # it is their turn, and a stand-in will take it
 
     @classmethod
     def of(cls, seat: Seat) -> Self:
         user = seat.user if seat.user and not seat.user.deleted else None
-        seen, away = (user.last_seen, user.away_until) if user and user.is_active else (None, None)
+        active = user if user and user.is_active else None
         return cls(
-            seat.pk, seat.number, seat.user_id, user.username if user else "", seat.bot, _seconds(seen),
-            _seconds(away), seat.misses, seat.last_move, seat.rating, seat.rating_change,
-            gone=bool(seat.user and not seat.user.is_active),
-        )  # fmt: skip
+            seat_id=seat.pk,
+            number=seat.number,
+            user_id=seat.user_id,
+            username=user.username if user else "",
+            bot=seat.bot,
+            last_seen=_seconds(active.last_seen if active else None),
+            away_until=_seconds(active.away_until if active else None),
+            misses=seat.misses,
+            last_move=seat.last_move,
+            rating=seat.rating,
+            rating_change=seat.rating_change,
+            gone=seat.user is not None and active is None,
+            stand_in=active is not None and seat.game.stand_in_moves_at(active) is not None,
+        )
 
     @property
     def name(self) -> str:
@@ -69,8 +80,8 @@ class Player(NamedTuple):
 
 
 def _stamp(revision: int, players: Sequence[Player]) -> str:
-    """Differs whenever a page needs redrawing: the game changed, or somebody came or went."""
-    return f"{revision}-" + "".join("1" if player.online else "0" for player in players)
+    """Differs whenever a page needs redrawing: the game changed, or somebody, or their stand-in, came or went."""
+    return f"{revision}-" + "".join(f"{player.online:d}{player.stand_in:d}" for player in players)
 
 
 class Entry(NamedTuple):
@@ -115,16 +126,34 @@ class Snapshot(NamedTuple):
             # Always a spectator's whole share, or its length would tell standing orders from moves by hand.
             oldest = min(game.version - SPECTATOR_MOVES, *(seat.last_move for seat in seats if seat.user_id))
             oldest = max(0, oldest, game.version - RECAP_MOVES + 1)
-            recent = [Entry(0, "", game.opening)] * (oldest == 0)
+            if oldest == 0:
+                recent.append(Entry(0, "", game.opening))
             log = fixed_sql.fetch(_LOG, game.pk, oldest, game.version)
             recent += [Entry(number, by, json.loads(events)) for number, by, events in log]
         rematch_id = game.rematch.pk if game.rematch and game.rematch.status != Status.CANCELLED else None
         return cls(
-            game.pk, game.status, game.revision, game.version, game.host_id, game.size, game.turn_seconds,
-            game.public, game.rated, game.token, game.ready_at is not None, game.options, game.seed_sha256,
-            game.position, _seconds(game.deadline), game.extensions, game.last_message, rematch_id, invited,
-            [Player.of(seat) for seat in seats], recent,
-        )  # fmt: skip
+            id=game.pk,
+            status=game.status,
+            revision=game.revision,
+            version=game.version,
+            host_id=game.host_id,
+            size=game.size,
+            turn_seconds=game.turn_seconds,
+            public=game.public,
+            rated=game.rated,
+            token=game.token,
+            ready=game.ready_at is not None,
+            options=game.options,
+            seed_sha256=game.seed_sha256,
+            position=game.position,
+            deadline=_seconds(game.deadline),
+            extensions=game.extensions,
+            last_message=game.last_message,
+            rematch_id=rematch_id,
+            invited=invited,
+            players=[Player.of(seat) for seat in seats],
+            recent=recent,
+        )
 
     @classmethod
     def load(cls, game_id: str, unless_stamp: object = None) -> Self | None:
@@ -158,9 +187,6 @@ class Snapshot(NamedTuple):
 
     def player(self, user: User | None) -> Player | None:
         return next((player for player in self.players if user and player.user_id == user.pk), None)
-
-    def visible_to(self, user: User | None) -> bool:
-        return self.public or self.player(user) is not None
 
     def view(self, seat: int | None) -> engine.View:
         assert self.position is not None

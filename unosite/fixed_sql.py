@@ -46,7 +46,7 @@ def instance(model: type[M], row: Sequence[Any]) -> M:
 
 def find(model: type[M], pk: object, lock: bool = False) -> M | None:
     meta = model._meta
-    locking = " FOR NO KEY UPDATE" * (lock and connections[DEFAULT_DB_ALIAS].features.has_select_for_update)
+    locking = " FOR NO KEY UPDATE" if lock and connections[DEFAULT_DB_ALIAS].features.has_select_for_update else ""
     found = fetch(f"SELECT {columns(model)} FROM {meta.db_table} WHERE {meta.pk.column} = %s{locking}", pk)
     return instance(model, found[0]) if found else None
 
@@ -55,8 +55,8 @@ def insert(row: Model, unless_present: bool = False) -> None:
     """The database numbers the row; the instance does not learn its number."""
     fields = [field for field in row._meta.concrete_fields if not field.primary_key]
     names, marks = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
-    sql = f"INSERT INTO {row._meta.db_table} ({names}) VALUES ({marks})" + " ON CONFLICT DO NOTHING" * unless_present
-    _write(sql, row, fields)
+    sql = f"INSERT INTO {row._meta.db_table} ({names}) VALUES ({marks})"
+    _write(f"{sql} ON CONFLICT DO NOTHING" if unless_present else sql, row, fields)
 
 
 def update(row: Model, attnames: Sequence[str]) -> None:

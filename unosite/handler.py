@@ -4,7 +4,7 @@ import asyncio
 import contextvars
 import io
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from typing import IO, Any
@@ -14,7 +14,7 @@ from django.conf import settings
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
-from django.http import HttpResponseBase, parse_cookie
+from django.http import HttpResponseBase, StreamingHttpResponse, parse_cookie
 from django.utils import timezone
 
 from accounts import sessions
@@ -87,5 +87,13 @@ class PooledHandler(ASGIHandler):
                 request.COOKIES = {}  # it must answer while the database, and so any session, is away
             response = self.get_response(request) if request else refusal
         assert response is not None
+        if isinstance(response, StreamingHttpResponse) and not response.is_async:
+            # Closing ends the stream, and making it may need the database. So it is made whole, here and now.
+            response.streaming_content = _one_by_one(list(response))
         response.close()  # gives this thread's database connection back
         return response
+
+
+async def _one_by_one(chunks: list[bytes]) -> AsyncIterator[bytes]:
+    for chunk in chunks:
+        yield chunk

@@ -39,14 +39,14 @@ async def _repeat(job: Callable[[], object], seconds: float, stopping: asyncio.E
 
 async def lifespan(scope: dict[str, Any], receive: Receive, send: Send) -> None:
     await receive()
-    relay.use_loop(asyncio.get_running_loop())
+    relay.here.loop = asyncio.get_running_loop()
     if settings.REDIS_URL:
         jobs = [(downtime.note_server_alive, downtime.SERVER_PULSE_SECONDS)]
     else:
         jobs = [(due_games.sweep, due_games.SWEEP_SECONDS), *[(by_mail.sweep, by_mail.SWEEP_SECONDS)] * by_mail.LANES]
     stopping = asyncio.Event()
     tasks = [asyncio.create_task(_repeat(job, seconds, stopping)) for job, seconds in jobs]
-    listening = asyncio.create_task(relay.listen()) if settings.REDIS_URL else None
+    listening = asyncio.create_task(relay.here.listen()) if settings.REDIS_URL else None
     await send({"type": "lifespan.startup.complete"})
     await receive()
     logger.info("stopping")

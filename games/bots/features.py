@@ -6,7 +6,6 @@ from typing import NamedTuple
 from games.engine import COLOR, COLORS, FACE, Event, Move, View, points
 
 from .reading import OF_COLOR, Reading, answers, matches
-from .seat import cards_left, neighbour, takes_hand_of
 from .shape import follows, shape, without
 
 # The faces that bring the turn back between two players, unless the penalty is answered.
@@ -81,13 +80,13 @@ def is_duel(view: View) -> bool:
 def situation(view: View) -> Situation:
     last_card = any(count == 1 for seat, count in enumerate(view.counts) if seat != view.seat)
     # Centred on a typical hand, so that the weights can be tuned nearly independently.
-    own, following = (4 / min(max(count, 2), 12) - 1 for count in (len(view.hand), view.counts[neighbour(view, 1)]))
+    own, following = (4 / min(max(count, 2), 12) - 1 for count in (len(view.hand), view.counts[view.neighbour(1)]))
     return Situation(1.0, own, following, float(last_card), float(view.rules.target > 0))
 
 
 def features(view: View, log: Sequence[Event], moves: Sequence[Move]) -> list[Features]:
     reading, rules, duel = Reading(view, log), view.rules, is_duel(view)
-    after, before = neighbour(view, 1), neighbour(view, -1)
+    after, before = view.neighbour(1), view.neighbour(-1)
     returning = _RETURNING if duel else _NONE
     colored_plays = [move.card for move in moves if move.card and COLOR[move.card]]
     number_fits = any(FACE[card].isdigit() for card in colored_plays)
@@ -110,7 +109,7 @@ def features(view: View, log: Sequence[Event], moves: Sequence[Move]) -> list[Fe
         stuck = 0.0 if face in _RETURNING else reading.lacks(follower, matches(top, color))
         answer = 1 - reading.lacks(after, answers(top, rules.stacking)) if face in ("draw2", "wild4") else 0.0
         has_answer = answer > 0 and any(FACE[held] == face for held in hand)
-        swaps = takes_hand_of(view, move) is not None
+        swaps = view.takes_hand_of(move) is not None
         return Features(
             draw=draws and not view.drawn,
             keep_drawn=draws and bool(view.drawn),
@@ -123,7 +122,7 @@ def features(view: View, log: Sequence[Event], moves: Sequence[Move]) -> list[Fe
             pair=move.count == 2,
             splits_pair=card is not None and COLOR[card] is not None and card in hand,
             points_shed=points((card,)) / 9 if card and face.isdigit() else 0.0,
-            swap_gain=(len(hand) - cards_left(view, move)) / 2 if swaps else 0.0,
+            swap_gain=(len(hand) - view.cards_left(move)) / 2 if swaps else 0.0,
             reverse_gain=2 / view.counts[after] - 2 / view.counts[before] if turns else 0.0,
             changes_color=color != view.color,
             colors_left=left.colors,
@@ -148,12 +147,12 @@ def features(view: View, log: Sequence[Event], moves: Sequence[Move]) -> list[Fe
             follows_up=again and can_follow,
             stranded=again and not can_follow and not blacks,
             next_stuck=2 * stuck,
-            next_stuck_and_follows=2 * stuck * can_follow,
+            next_stuck_and_follows=2 * stuck if can_follow else 0.0,
             next_lacks_color=2 * reading.lacks(follower, OF_COLOR[color]),
             next_named_color=color is not None and reading.named.get(follower) == color,
             unseen_matches=10 * reading.share(matches(top, color)),
-            answered=2 * answer * (not has_answer),
-            answered_in_vain=2 * answer * has_answer,
+            answered=0.0 if has_answer else 2 * answer,
+            answered_in_vain=2 * answer if has_answer else 0.0,
             draws_past_black=draws and not colored_plays,
             draws_with_black=draws and blacks > 0,
             draws_past_action=draws and not number_fits,

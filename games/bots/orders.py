@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from games.engine import COLOR, Move, View
 
-from .seat import goes_out, no_play, offered, plays, takes_hand_of, with_uno
+from .seat import no_play, offered, plays, with_uno
 
 ORDERS = ("draw", "play_drawn", "play_only", "answer")
 
@@ -30,7 +30,7 @@ def ordered_move(view: View, orders: Collection[str]) -> Move | None:
     move = options[0]
     assert move.card is not None
     if COLOR[move.card] is None:
-        return move if view.pending and goes_out(view, move) else None
-    if len(options) > 1 or takes_hand_of(view, move) is not None:
+        return move if view.pending and view.goes_out(move) else None
+    if len(options) > 1 or view.takes_hand_of(move) is not None:
         return None
     return with_uno(view, move)

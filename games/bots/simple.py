@@ -4,7 +4,7 @@ import random
 
 from games.engine import COLOR, Move, View
 
-from .seat import bluffs, cards_left, no_play, offered, plays
+from .seat import bluffs, no_play, offered, plays
 
 CASUAL_CHALLENGES = 0.25  # often enough that bluffing is not free
 
@@ -29,6 +29,6 @@ def casual_move(view: View, rng: random.Random) -> Move:
     def appeal(move: Move) -> tuple[bool, int, int, float]:
         assert move.card is not None
         own = COLOR[move.card]
-        return own is not None, -cards_left(view, move), colors.count(own or move.color), rng.random()
+        return own is not None, -view.cards_left(move), colors.count(own or move.color), rng.random()
 
     return max(options, key=appeal)

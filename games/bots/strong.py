@@ -11,7 +11,7 @@ from games.engine import Event, Move, View
 
 from .features import Features, Situation, features, is_duel, situation
 from .reading import OF_COLOR, Reading
-from .seat import bluffs, goes_out, neighbour, no_play, offered, plays
+from .seat import bluffs, no_play, offered, plays
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 # For each feature, a weight for each field of `Situation`.
@@ -37,7 +37,7 @@ def candidates(view: View, log: Sequence[Event]) -> list[Move]:
     """The moves worth scoring. Going out and challenging are settled here, and it never bluffs."""
     moves = plays(view)
     for move in moves:
-        if goes_out(view, move):
+        if view.goes_out(move):
             return [move]
     moves = [move for move in moves if not bluffs(view, move)]
     if not moves:
@@ -51,7 +51,7 @@ def candidates(view: View, log: Sequence[Event]) -> list[Move]:
 
 def _bluff_chance(view: View, log: Sequence[Event]) -> float:
     """The chance that the +4 on top was played from a hand holding the colour before it."""
-    player = neighbour(view, -1)
+    player = view.neighbour(-1)
     tops = [event for event in log if event.kind in ("play", "deal")]
     # Without the log, any colour will do: one that nothing is known about.
     color = (tops[-2].color or tops[-2].cards[0].partition("-")[0]) if len(tops) > 1 else "blue"

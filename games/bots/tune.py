@@ -20,7 +20,7 @@ from games.engine import COLOR, FACE, HOUSE, OFFICIAL, Event, Move, Rules, State
 
 from . import choose
 from .features import Features, Situation, features, situation
-from .seat import neighbour, with_uno
+from .seat import with_uno
 from .shape import shape
 from .strong import WEIGHTS_FILE, Weights, candidates, worth_in
 
@@ -44,7 +44,7 @@ class Choice(NamedTuple):
 
 def facts(state: State, seen: View) -> Facts:
     """What the critic knows of a position. Its estimate is the sum of a learnt value for each."""
-    hand, other = seen.hand, state.hands[neighbour(seen, 1)]
+    hand, other = seen.hand, state.hands[seen.neighbour(1)]
     held = shape(hand, _ACTIONS, state.rules.pairs)
     own, theirs = min(len(hand), 9), min(len(other), 7)
     few, threat, stops = min(own, 5), min(theirs, 4), min(held.stops, 6)

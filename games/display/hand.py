@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _, ngettext
 
-from games.engine import COLOR, FACE, Card, Move, Refusal, View
+from games.engine import COLOR, Card, Move, Refusal, View
 
 from .cards import card_name, color_name
 
@@ -80,7 +80,7 @@ def hand(view: View, names: Sequence[str], confirm: bool) -> Hand:
     ]
     for action, label, _only in turn_moves if confirm else ():
         choices[action] = Choice(f"confirm-{action}", None, _("Are you sure?"), (Way(f"action={action}", label, None),))
-    can_call = any(_left_with(view, move) == 1 for moves in plays.values() for move in moves)
+    can_call = any(view.cards_left(move) == 1 for moves in plays.values() for move in moves)
     return Hand(cards, turn_moves, list(choices.values()), reasons, can_call)
 
 
@@ -115,17 +115,3 @@ def _choice(name: str, card: Card, moves: list[Move], names: Sequence[str]) -> C
     else:
         question = _("Play %(card)s?") % {"card": card_name(card)}
     return Choice(name, card, question, tuple(ways))
-
-
-def _left_with(view: View, move: Move) -> int:
-    """How many cards the player holds after this play, which is when UNO is due."""
-    left = len(view.hand) - move.count
-    if not left or not view.rules.seven_zero or move.card is None:
-        return left
-    if move.target is not None:
-        return view.counts[move.target]
-    if FACE[move.card] == "0":
-        size = len(view.counts)
-        behind = ((move.seat - step * view.direction) % size for step in range(1, size))
-        return view.counts[next(seat for seat in behind if seat not in view.out)]
-    return left

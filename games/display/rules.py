@@ -96,4 +96,6 @@ def summary(rules: Rules, turn_seconds: int, rated: bool) -> str:
     parts = [name(rules), gettext("%(time)s a turn") % {"time": duration(turn_seconds)}]
     if rules.target:
         parts.append(value_name("target", rules.target))
-    return " · ".join(parts + [gettext("Rated")] * rated)
+    if rated:
+        parts.append(gettext("Rated"))
+    return " · ".join(parts)

@@ -131,10 +131,9 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
 
 
 def _can_be_extended(snapshot: Snapshot, on_turn: Player | None) -> bool:
-    if on_turn is None or on_turn.gone:
+    if on_turn is None or on_turn.bot or on_turn.gone or on_turn.stand_in:
         return False
-    # Not a bot's turn, which has no deadline, nor a stand-in's.
-    return on_turn.away_until < snapshot.deadline and snapshot.extensions < MAX_EXTENSIONS
+    return snapshot.extensions < MAX_EXTENSIONS
 
 
 def _recap(snapshot: Snapshot, me: Player | None, names: list[str]) -> list[story.Line]:

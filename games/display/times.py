@@ -14,13 +14,16 @@ def _parts(seconds: int) -> list[str]:
     minutes, seconds = divmod(max(seconds, 0), 60)
     hours, minutes = divmod(minutes, 60)
     days, hours = divmod(hours, 24)
-    parts = [
-        days and ngettext("%d day", "%d days", days) % days,
-        hours and ngettext("%d hour", "%d hours", hours) % hours,
-        minutes and ngettext("%d minute", "%d minutes", minutes) % minutes,
-    ]
-    exact = [part for part in parts if part]
-    return exact + [ngettext("%d second", "%d seconds", seconds) % seconds] * (seconds > 0 or not exact)
+    parts = []
+    if days:
+        parts.append(ngettext("%d day", "%d days", days) % days)
+    if hours:
+        parts.append(ngettext("%d hour", "%d hours", hours) % hours)
+    if minutes:
+        parts.append(ngettext("%d minute", "%d minutes", minutes) % minutes)
+    if seconds or not parts:
+        parts.append(ngettext("%d second", "%d seconds", seconds) % seconds)
+    return parts
 
 
 def duration(seconds: int) -> str:

@@ -2,7 +2,7 @@
 
 from .cards import COLOR, COLORS, DECK, FACE, Card, Cards, Color, commitment, in_deck_order, points, shuffle
 from .events import Event
-from .legality import legal_moves, refusal
+from .legality import legal_moves, refusal, trimmed
 from .moves import PLAYER_ACTIONS, IllegalMove, Move, Refusal
 from .play import apply, deal
 from .record import FORMAT, Record, Step, read_record, steps
@@ -18,5 +18,5 @@ __all__ = [
     "MAX_RECORD_BYTES", "MIN_PLAYERS", "OFFICIAL", "PLAYER_ACTIONS", "PRESETS", "Card", "Cards", "Color", "Event",
     "IllegalMove", "Move", "Record", "RecordError", "Refusal", "Round", "Rules", "State", "Step", "View", "apply",
     "commitment", "deal", "in_deck_order", "legal_moves", "points", "read_record", "refusal", "shuffle", "steps",
-    "view",
+    "trimmed", "view",
 ]  # fmt: skip

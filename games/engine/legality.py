@@ -29,8 +29,17 @@ def _playable(state: State) -> frozenset[Card]:
     return matching(state.discard[-1], state.color)
 
 
-def _swaps(state: State, seat: int, card: Card, count: int) -> bool:
-    return FACE[card] == "7" and len(state.hands[seat]) > count
+def _needs_target(state: State, play: Move) -> bool:
+    """A 7 swaps hands under seven-zero, unless it ends the round."""
+    return state.rules.seven_zero and FACE.get(play.card or "") == "7" and len(state.hands[play.seat]) > play.count
+
+
+def trimmed(state: State, move: Move) -> Move:
+    """The same move without a colour or a target that it has no use for."""
+    if move.action != "play":
+        return move
+    color = None if COLOR.get(move.card or "") else move.color
+    return move._replace(color=color, target=move.target if _needs_target(state, move) else None)
 
 
 def _opponents(state: State, seat: int) -> list[int]:
@@ -62,7 +71,7 @@ def _play_refusal(state: State, move: Move) -> Refusal | None:
             return Refusal.NO_TWIN
     if COLOR[card] is None and color not in COLORS:
         return Refusal.NEEDS_COLOR
-    if state.rules.seven_zero and _swaps(state, seat, card, count) and target not in _opponents(state, seat):
+    if _needs_target(state, move) and target not in _opponents(state, seat):
         return Refusal.NEEDS_TARGET
     return None
 
@@ -140,6 +149,6 @@ def legal_moves(state: State, seat: int | None = None) -> list[Move]:
 
 
 def _with_targets(state: State, play: Move) -> list[Move]:
-    if play.card and _swaps(state, play.seat, play.card, play.count):
+    if _needs_target(state, play):
         return [play._replace(target=other) for other in _opponents(state, play.seat)]
     return [play]

@@ -1,6 +1,8 @@
 """What a deal and a move do."""
 
-from .cards import COLOR, DECK, FACE, Card, Cards, in_deck_order, points, shuffle
+from operator import itemgetter
+
+from .cards import COLOR, DECK, FACE, Card, Cards, Color, in_deck_order, points, shuffle
 from .events import Event
 from .legality import matching, refusal
 from .moves import IllegalMove, Move
@@ -12,6 +14,7 @@ _NO_OPENING = {"plain": ("wild", "wild4", "draw2", "skip"), "effects": ("wild4",
 _NOBODY: frozenset[int] = frozenset()
 # Builds a named tuple from all its fields in half the time its constructor takes. For what every move builds.
 _new = tuple.__new__
+_state_fields = itemgetter(*State._fields)
 
 
 def deal(players: int, seed: str, rules: Rules = HOUSE) -> tuple[State, list[Event]]:
@@ -23,42 +26,52 @@ def deal(players: int, seed: str, rules: Rules = HOUSE) -> tuple[State, list[Eve
     """
     if not MIN_PLAYERS <= players <= MAX_PLAYERS:
         raise ValueError(f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}.")
-    table = _Table(State(rules, seed, ((),) * players, (), (), None, 0, (0,) * players, turn_number=0, shuffles=0))
-    table.deal()
-    return table.state(), table.events
+    hands, scores = ((),) * players, (0,) * players
+    draft = _Draft(
+        State(rules, seed, hands, draw=(), discard=(), color=None, turn=0, scores=scores, turn_number=0, shuffles=0)
+    )
+    draft.deal()
+    return draft.state(), draft.events
 
 
 def apply(state: State, move: Move) -> tuple[State, list[Event]]:
     """The state after ``move`` and what happened on the way. Raises ``IllegalMove``; never changes ``state``."""
     if reason := refusal(state, move):
         raise IllegalMove(reason)
-    table = _Table(state)
-    table.make(move)
-    return table.state(), table.events
+    draft = _Draft(state)
+    draft.make(move)
+    return draft.state(), draft.events
 
 
-class _Table:
-    """A working copy of a state, which lives for one move."""
+class _Draft:
+    """A state that can be changed, which lives for one move. It has every field of `State`, by name."""
 
-    __slots__ = (*State._fields, "events")
+    # The types of those that the rules below read.
+    rules: Rules
+    seed: str
+    draw: Cards
+    discard: Cards
+    color: Color | None
+    turn: int | None
+    scores: tuple[int, ...]
+    direction: int
+    turn_number: int
+    pending: int
+    drawn: Card | None
+    wild_four: WildFour | None
+    exposed: frozenset[int]
+    out: frozenset[int]
+    dealer: int
+    shuffles: int
+    rounds: tuple[Round, ...]
 
     def __init__(self, state: State) -> None:
-        # fmt: off
-        (self.rules, self.seed, hands, self.draw, self.discard, self.color, self.turn, self.scores, self.direction,
-         self.turn_number, self.pending, self.drawn, self.wild_four, self.exposed, self.out, self.dealer,
-         self.shuffles, self.rounds, self.winner) = state
-        # fmt: on
-        self.hands = [*hands]
+        self.__dict__ = state._asdict()
+        self.hands = list(state.hands)
         self.events: list[Event] = []
 
     def state(self) -> State:
-        # fmt: off
-        return _new(State, (
-            self.rules, self.seed, tuple(self.hands), self.draw, self.discard, self.color, self.turn, self.scores,
-            self.direction, self.turn_number, self.pending, self.drawn, self.wild_four, self.exposed, self.out,
-            self.dealer, self.shuffles, self.rounds, self.winner,
-        ))
-        # fmt: on
+        return _new(State, _state_fields(self.__dict__ | {"hands": tuple(self.hands)}))
 
     def make(self, move: Move) -> None:
         seat, action = move.seat, move.action
@@ -85,9 +98,11 @@ class _Table:
             self.time_out(seat)
         elif action == "resign":
             self.resign(seat)
-        else:
+        elif action == "abandon":
             self.events.append(Event("abandon", seat))
             self.finish(None)
+        else:
+            raise NotImplementedError(f"The rules allow {action!r}, but nothing says what it does.")
 
     # Seats and turns
 
@@ -267,7 +282,7 @@ class _Table:
             self.pay(self.after(seat))
         held = tuple(points(hand) for hand in self.hands)
         self.rounds += (Round(seat, held),)
-        self.scores = tuple(score + sum(held) * (who == seat) for who, score in enumerate(self.scores))
+        self.scores = tuple(score + sum(held) if who == seat else score for who, score in enumerate(self.scores))
         self.events.append(Event("round", seat, amount=sum(held)))
         if self.scores[seat] >= self.rules.target:
             self.finish(seat)

@@ -15,7 +15,7 @@ from .record_error import RecordError
 from .record_fields import MISSING
 from .record_json import MAX_MOVES, load, printable
 from .record_scan import ListOf, Shape
-from .rules import CHOICES, MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules
+from .rules import CHOICES, MAX_PLAYERS, MIN_PLAYERS, RECORD_PRESETS, Rules
 from .state import State
 
 FORMAT = 1
@@ -79,8 +79,8 @@ def read_record(data: bytes) -> Record:
     if not isinstance(top, dict):
         raise RecordError(gettext_noop("A game record is one JSON object, and this file holds something else."))
     field.check_keys(top)
-    field.choice(top.get("format", MISSING), "format", (FORMAT,))
-    rules = _rules(top.get("rules", {}))
+    record_format = field.choice(top.get("format", MISSING), "format", tuple(RECORD_PRESETS))
+    rules = _rules(top.get("rules", {}), RECORD_PRESETS[record_format])
     players = _players(top.get("players", MISSING))
     seed = _seed(top.get("seed", MISSING))
     digest = _digest(top.get("seed_sha256"))
@@ -103,9 +103,9 @@ def steps(record: Record) -> Iterator[Step]:
         raise record.malformed
 
 
-def _rules(value: Any) -> Rules:
+def _rules(value: Any, presets: dict[str, Rules]) -> Rules:
     given = field.section(value, "rules", _RULES)
-    preset = PRESETS[field.choice(given.get("preset", "house"), "rules.preset", tuple(PRESETS))]
+    preset = presets[field.choice(given.get("preset", "house"), "rules.preset", tuple(presets))]
     options: dict[str, Any] = {
         name: field.choice(given[name], f"rules.{name}", choices) for name, choices in CHOICES.items() if name in given
     }

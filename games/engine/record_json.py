@@ -33,7 +33,7 @@ def printable(text: str) -> str:
 def excerpt(text: str) -> str:
     """The beginning of a text for a message, with invisible characters made visible."""
     shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:30])
-    return shown + "..." * (len(text) > 30)
+    return shown + "..." if len(text) > 30 else shown
 
 
 def load(data: bytes, shape: Shape) -> Any:

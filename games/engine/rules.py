@@ -1,7 +1,7 @@
 """The options a table can choose, and the two presets."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass, fields
+from typing import Literal, get_args
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 10
@@ -10,7 +10,10 @@ HAND_SIZE = 7
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """Every option. The defaults are the ``house`` preset."""
+    """Every option.
+
+    A default never changes. It is also how every game was played before that option existed.
+    """
 
     stacking: Literal["off", "same", "mixed"] = "same"
     pairs: bool = True
@@ -22,19 +25,23 @@ class Rules:
     target: int = 0
 
 
-HOUSE = Rules()
-OFFICIAL = replace(
-    HOUSE, stacking="off", pairs=False, opening="effects", challenge=True, catch_window="next_move", target=500
-)
+# What each preset's name means in a record of each format. These never change, or old games would replay differently.
+RECORD_PRESETS = {
+    1: {
+        "house": Rules(),
+        "official": Rules(
+            stacking="off", pairs=False, opening="effects", challenge=True, catch_window="next_move", target=500
+        ),
+    }
+}
+
+# What a new table gets. These may move on from the records' presets, because the site spells out every option.
+HOUSE, OFFICIAL = RECORD_PRESETS[1]["house"], RECORD_PRESETS[1]["official"]
 PRESETS = {"house": HOUSE, "official": OFFICIAL}
 
 # The values of every option but ``target``, which is any whole number from 0.
 CHOICES: dict[str, tuple[str, ...] | tuple[bool, ...]] = {
-    "stacking": ("off", "same", "mixed"),
-    "pairs": (False, True),
-    "opening": ("plain", "effects"),
-    "challenge": (False, True),
-    "catch_window": ("open", "next_move"),
-    "draw": ("one", "until_playable"),
-    "seven_zero": (False, True),
+    option.name: (False, True) if option.type is bool else get_args(option.type)
+    for option in fields(Rules)
+    if option.name != "target"
 }

@@ -41,6 +41,7 @@ class State(NamedTuple):
     shuffles: int = 1
     rounds: tuple[Round, ...] = ()
     winner: int | None = None
+    # A new field needs a default, which is its value in the games that were stored without it.
 
     @property
     def top(self) -> Card:
@@ -54,7 +55,7 @@ class State(NamedTuple):
     def round(self) -> int:
         """The round being played, or the one the game ended in."""
         ended_by_going_out = self.winner is not None and not self.hands[self.winner]
-        return len(self.rounds) + (not ended_by_going_out)
+        return len(self.rounds) if ended_by_going_out else len(self.rounds) + 1
 
     def as_json(self) -> dict[str, Any]:
         """The position as plain JSON, without the rules and the seed, which never change."""
@@ -85,8 +86,10 @@ class State(NamedTuple):
             exposed=frozenset(data["exposed"]),
             out=frozenset(data["out"]),
             rounds=tuple(Round(winner, tuple(held)) for winner, held in data["rounds"]),
-            **{name: data[name] for name in _PLAIN_FIELDS},
+            **{name: data[name] for name in _PLAIN_FIELDS if name in data},
         )
 
 
-_PLAIN_FIELDS = ("color", "turn", "direction", "turn_number", "pending", "drawn", "dealer", "shuffles", "winner")
+# JSON holds every other field as it is.
+_NOT_PLAIN = ("rules", "seed", "hands", "draw", "discard", "scores", "wild_four", "exposed", "out", "rounds")
+_PLAIN_FIELDS = tuple(name for name in State._fields if name not in _NOT_PLAIN)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .cards import Card, Cards, Color, in_deck_order
+from .cards import FACE, Card, Cards, Color, in_deck_order
 from .legality import card_refusal, legal_moves
 from .moves import Move, Refusal
 from .rules import Rules
@@ -35,6 +35,29 @@ class View(NamedTuple):
     @property
     def top(self) -> Card:
         return self.discard[-1]
+
+    def neighbour(self, step: int) -> int:
+        """The next seat still playing (``step`` 1) or the one before (-1), in the direction of play."""
+        assert self.seat is not None
+        seat = self.seat
+        while True:
+            seat = (seat + step * self.direction) % len(self.counts)
+            if seat not in self.out:
+                return seat
+
+    def goes_out(self, move: Move) -> bool:
+        return move.card is not None and move.count == len(self.hand)
+
+    def takes_hand_of(self, move: Move) -> int | None:
+        """The seat whose hand this move brings under seven-zero, if any."""
+        if not self.rules.seven_zero or move.card is None or self.goes_out(move):
+            return None
+        return self.neighbour(-1) if FACE[move.card] == "0" else move.target
+
+    def cards_left(self, play: Move) -> int:
+        """The size of the hand after one of `moves`, and after the swap it may cause. At 1, UNO is due."""
+        other = self.takes_hand_of(play)
+        return len(self.hand) - play.count if other is None else self.counts[other]
 
 
 def view(state: State, seat: int | None) -> View:

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl
 
 from django.utils.translation import gettext as _
 
-from games.engine import COLOR, COLORS, MAX_PLAYERS, Move
+from games.engine import COLORS, Move
 from games.services.refusals import Refused
 
 _YES, _NO = ("on", "true", "1"), ("", "off", "false", "0")
@@ -34,8 +34,12 @@ def read_move(posted: Mapping[str, object], seat: int) -> tuple[int, Move]:
         return version, Move(seat, action, target=number("target"))
     if action != "play":
         return version, Move(seat, action)
-    card, target = fields["card"], whole_number(fields["target"])
-    # Only what the play needs goes into the log.
-    color = fields["color"] if COLOR.get(card) is None and fields["color"] in COLORS else None
-    target = target if card.endswith("-7") and target is not None and target < MAX_PLAYERS else None
-    return version, Move(seat, action, card, color, number("count", 1), fields["uno"].lower() in _YES, target)
+    return version, Move(
+        seat,
+        action,
+        card=fields["card"],
+        color=fields["color"] if fields["color"] in COLORS else None,
+        count=number("count", 1),
+        uno=fields["uno"].lower() in _YES,
+        target=whole_number(fields["target"]),
+    )

@@ -92,9 +92,9 @@ class AwayForm(forms.Form):
     def _sets_the_day(self) -> bool:
         return self.data.get("section") == "away" or "last_day" in self.changed_data
 
-    def save(self) -> None:
+    def chosen(self) -> dict[str, Any]:
+        fields = {"stand_in_after": self.cleaned_data["stand_in_after"]}
         if self._sets_the_day():
             day = self.cleaned_data["last_day"]
-            self.user.away_until = day and datetime.combine(day + timedelta(days=1), time(), self.user.zone)
-        self.user.stand_in_after = self.cleaned_data["stand_in_after"]
-        self.user.save(update_fields=["away_until", "stand_in_after"])
+            fields["away_until"] = datetime.combine(day + timedelta(days=1), time(), self.user.zone) if day else None
+        return fields

@@ -103,10 +103,10 @@ class NewGameForm(forms.Form):
         target = {} if data["target"] is None else {"target": data["target"]}
         return replace(engine.PRESETS[data["preset"] or "house"], **chosen, **target)  # type: ignore[arg-type]
 
-    def remember(self) -> None:
-        if self.cleaned_data["preset"]:  # a one-tap game against a bot makes no choice worth keeping
-            choice = {name: self.cleaned_data[name] for name in self.fields if name not in _NOT_REMEMBERED}
-            User.objects.filter(pk=self.user.pk).update(last_table=choice)
+    def worth_remembering(self) -> dict[str, Any]:
+        if not self.cleaned_data["preset"]:  # a one-tap game against a bot
+            return {}
+        return {name: self.cleaned_data[name] for name in self.fields if name not in _NOT_REMEMBERED}
 
 
 class LobbyFilter(forms.Form):

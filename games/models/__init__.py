@@ -1,5 +1,6 @@
 from .game import (
     BOT_NAMES,
+    BOT_PAUSE,
     MAX_EXTENSIONS,
     MAX_MISSES,
     SLEEPY_CLOCK,
@@ -15,7 +16,7 @@ from .social import FormerSeat, Invitation, Message, Rating, Report
 from .upkeep import Notice, Pulse, Upload
 
 __all__ = [
-    "BOT_NAMES", "MAX_EXTENSIONS", "MAX_MISSES", "SLEEPY_CLOCK", "SLOW_CLOCK", "By", "FormerSeat", "Game",
-    "Invitation", "LoggedMove", "Message", "Notice", "Pulse", "Rating", "Report", "Seat", "Status",
-    "Upload", "bot_name",
+    "BOT_NAMES", "BOT_PAUSE", "MAX_EXTENSIONS", "MAX_MISSES", "SLEEPY_CLOCK", "SLOW_CLOCK", "By", "FormerSeat", "Game",
+    "Invitation", "LoggedMove", "Message", "Notice", "Pulse", "Rating", "Report", "Seat", "Status", "Upload",
+    "bot_name",
 ]  # fmt: skip

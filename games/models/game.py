@@ -1,6 +1,7 @@
 """A game, its seats and its log."""
 
 import secrets
+from datetime import datetime, timedelta
 from typing import Any, NoReturn
 
 from django.db import models
@@ -19,6 +20,11 @@ SLEEPY_CLOCK = 4 * 3600
 
 MAX_EXTENSIONS = 3  # of one turn
 MAX_MISSES = 3  # in a row; the last resigns the seat
+
+# With the sweep's own beat this comes to about a second: quick, yet a watcher can follow.
+BOT_PAUSE = timedelta(seconds=0.6)
+# An early stand-in lets somebody who has just looked in take the turn themselves.
+STAND_IN_COURTESY = timedelta(minutes=2)
 
 
 def new_id() -> str:
@@ -119,6 +125,20 @@ class Game(models.Model):
         assert self.position is not None
         return engine.State.from_json(self.position, self.rules, self.seed)
 
+    def stand_in_moves_at(self, user: User) -> datetime | None:
+        """When a stand-in will take the running turn; ``None`` if it is not this person's, or is theirs to play."""
+        if self.on_turn_id != user.pk or not (user.is_active and self.deadline):
+            return None
+        assert self.turn_started_at is not None
+        assert self.moved_at is not None
+        at = self.deadline
+        if user.stand_in_after is not None:
+            not_before = [self.turn_started_at + timedelta(seconds=user.stand_in_after), self.moved_at + BOT_PAUSE]
+            if user.last_seen:
+                not_before.append(user.last_seen + STAND_IN_COURTESY)
+            at = min(at, max(not_before))
+        return at if user.away_at(at) else None
+
     def seats_with_people(self) -> list["Seat"]:
         """`seats.select_related("user")`, which every move needs."""
         sql = (
@@ -168,7 +188,7 @@ class Seat(models.Model):
         if not self.user:
             return []
         draws = self.user.draw_order == DrawOrder.ALWAYS or (self.user.draw_order == DrawOrder.SLOW and self.game.slow)
-        return ["draw"] * draws + list(self.user.other_orders)
+        return ["draw", *self.user.other_orders] if draws else list(self.user.other_orders)
 
 
 class LoggedMove(models.Model):

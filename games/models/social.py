@@ -86,7 +86,7 @@ class Rating(models.Model):
     games = models.PositiveIntegerField(default=0)
 
     def __str__(self) -> str:
-        return f"{self.points}{'?' * self.provisional}"
+        return f"{self.points}?" if self.provisional else str(self.points)
 
     @property
     def points(self) -> int:

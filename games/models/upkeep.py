@@ -10,7 +10,7 @@ from .game import Game, new_id
 
 
 class Notice(Outgoing):
-    """Something to tell a person by mail. It is put into words only when sent, if it still matters then."""
+    """A piece of news for a person. It is put into words only when sent, if it still matters then."""
 
     class Kind(models.TextChoices):
         INVITED = "invited"
@@ -18,6 +18,7 @@ class Notice(Outgoing):
         REMOVED = "removed"
         READY = "ready"
         TURN = "turn"
+        AGAIN = "again"  # a turn that the player's own move gave them
         REMINDER = "reminder"
         WARNING = "warning"
         PASSED = "passed"

@@ -1,12 +1,30 @@
-"""Who may see what."""
+"""Who may see what. Whoever may not gets the same answer as for a game that does not exist."""
+
+from collections.abc import Iterable
 
 from accounts.models import User
+from games.models import Game, Seat
+from games.snapshot import Player, Snapshot
 
 
-def was_removed(game_id: str, user: User) -> bool:
-    return user.former_seats.filter(game_id=game_id, removed=True).exists()
+def is_seated(user: User | None, seats: Iterable[Seat | Player]) -> bool:
+    return user is not None and any(seat.user_id == user.pk for seat in seats)
+
+
+def may_watch(user: User | None, game: Game | Snapshot, seats: Iterable[Seat | Player]) -> bool:
+    """The table's page and its socket. What each watcher sees of the cards is `engine.view`'s to decide."""
+    return game.public or is_seated(user, seats)
+
+
+def may_replay(user: User | None, game: Game, seats: Iterable[Seat]) -> bool:
+    """The replay and the record, once there is one."""
+    return game.shared or may_watch(user, game, seats)
 
 
 def knows_of(game_id: str, user: User) -> bool:
     """Whether this person has been invited to the table, or has sat at it. They need no link to sit down."""
     return user.invitations.filter(game_id=game_id).exists() or user.former_seats.filter(game_id=game_id).exists()
+
+
+def was_removed(game_id: str, user: User) -> bool:
+    return user.former_seats.filter(game_id=game_id, removed=True).exists()

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable
 from datetime import datetime
 from functools import lru_cache
-from typing import Any
 
 from django import template
 from django.template.loader import render_to_string
@@ -12,12 +11,9 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext as _
 
-from accounts.models import User
-from accounts.presence import ONLINE
 from games import engine
 from games.display import cards, felt, rules, times
 from games.display.hand import HandCard
-from games.models import Game, Seat
 
 register = template.Library()
 
@@ -50,39 +46,6 @@ def playable(hand: list[HandCard]) -> str:
         if names
         else _("Nothing fits, so you have to draw.")
     )
-
-
-@register.filter
-def terms(game: Game) -> str:
-    return rules.summary(game.rules, game.turn_seconds, game.rated)
-
-
-@register.filter
-def others(game: Game, user: Any) -> list[Seat]:
-    return [seat for seat in game.seats.all() if seat.user is None or seat.user != user]
-
-
-@register.filter
-def top_card(game: Game) -> engine.Card:
-    return game.state().top
-
-
-@register.filter
-def mover(game: Game) -> Seat | None:
-    return next((seat for seat in game.seats.all() if seat.user_id == game.on_turn_id), None)
-
-
-@register.filter
-def outcome(game: Game, user: Any = None) -> str:
-    winner = next((seat for seat in game.seats.all() if seat.won), None)
-    if winner is None:
-        return _("Abandoned")
-    return _("You won!") if user and winner.user == user else _("%(name)s won.") % {"name": winner}
-
-
-@register.filter
-def online(user: User | None) -> bool:
-    return user is not None and user.seen_within(ONLINE)
 
 
 @register.filter

@@ -1,5 +1,6 @@
 """What several views need: paging, and the ways in and out of an action."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from django import forms
@@ -22,6 +23,9 @@ class Page(NamedTuple):
     previous: str  # query strings; empty where there is no such page
     next: str
 
+    def shown_as(self, row: Callable[[Any], Any]) -> "Page":
+        return self._replace(items=[row(item) for item in self.items])
+
 
 def page_of(request: HttpRequest, rows: QuerySet[M], name: str = "page", size: int = PAGE_SIZE) -> Page:
     """Fetches one row too many instead of counting them all, so that a long list costs no more than a short one."""
@@ -34,7 +38,12 @@ def page_of(request: HttpRequest, rows: QuerySet[M], name: str = "page", size: i
         query[name] = str(to)
         return f"?{query.urlencode()}"
 
-    return Page(items[:size], offset, link(number - 1) * (number > 1), link(number + 1) * (len(items) > size))
+    return Page(
+        items=items[:size],
+        offset=offset,
+        previous=link(number - 1) if number > 1 else "",
+        next=link(number + 1) if len(items) > size else "",
+    )
 
 
 def from_script(request: HttpRequest) -> bool:

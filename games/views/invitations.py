@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from accounts.adapter import admit
 from accounts.sessions import member, viewer
 from accounts.views import page_or_post
+from games.display.lists import GameRow, with_seats
 from games.models import Game, Status
 from games.services import access
 from games.services.people import chat
@@ -57,7 +58,7 @@ def no_seat(request: HttpRequest, game_id: str, status: int = 404) -> HttpRespon
         return not_yours(request)
     if request.method != "POST":
         return redirect("invitation", game_id)
-    return _page(request, Game.objects.get(pk=game_id), reverse("invitation", args=[game_id]), status)
+    return _page(request, game_id, reverse("invitation", args=[game_id]), status)
 
 
 def _offer_seat(request: HttpRequest, game: Game) -> HttpResponse:
@@ -69,25 +70,24 @@ def _offer_seat(request: HttpRequest, game: Game) -> HttpResponse:
             with locked(game.pk) as table:
                 waiting_room.sit(table, user)
         except Refused as refusal:
-            game.refresh_from_db()
-            return _page(request, game, request.path, refusal.status, refusal)
+            return _page(request, game.pk, request.path, refusal.status, refusal)
         return redirect(game)
-    return _page(request, game, request.path)
+    return _page(request, game.pk, request.path)
 
 
 def _page(
-    request: HttpRequest, game: Game, action: str, status: int = 200, refusal: Refused | None = None
+    request: HttpRequest, game_id: str, action: str, status: int = 200, refusal: Refused | None = None
 ) -> HttpResponse:
-    user, seats = viewer(request), list(game.seats.select_related("user"))
-    context: dict[str, Any] = {"game": game, "seats": seats, "action": action, "refusal": refusal}
+    user, game = viewer(request), with_seats(Game.objects.filter(pk=game_id)).get()
+    row = GameRow.of(game, subject=user, reader=user)
+    context: dict[str, Any] = {"game": row, "inviter": str(game.host), "action": action, "refusal": refusal}
     try:
-        waiting_room.need_welcome(game, seats, user)
+        waiting_room.need_welcome(game, list(game.seats.all()), user)
     except Refused as obstacle:
         context["obstacle"] = obstacle
     if user:
-        context |= {
-            "invitation": user.invitations.filter(game=game).first(),
-            "left": user.former_seats.filter(game=game).exists(),
-            "chat": page_of(request, chat.heard_by(user, game.pk), "chat", 30),
-        }
+        context["left"] = user.former_seats.filter(game=game).exists()
+        context["chat"] = page_of(request, chat.heard_by(user, game.pk), "chat", 30)
+        if invitation := user.invitations.filter(game=game).first():
+            context |= {"inviter": str(invitation.inviter), "invited": invitation.open, "declined": invitation.declined}
     return render(request, "games/join.html", context, status=status)

@@ -1,5 +1,7 @@
 """“My games”, the lobby and the leaderboard."""
 
+from functools import partial
+
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -12,6 +14,7 @@ from accounts.models import MailMode, User
 from accounts.once import once
 from accounts.sessions import member, viewer
 from accounts.views import page_or_post
+from games.display.lists import GameRow, InvitationRow, with_seats
 from games.forms.seating import LobbyFilter
 from games.models import Status
 from games.services.people import own_games, profiles
@@ -38,13 +41,15 @@ def _mail_trouble(user: User) -> str:
 @require_safe
 def my_games(request: HttpRequest) -> HttpResponse:
     user = member(request)
-    games = own_games.games_of(user)
+    games, row = with_seats(own_games.games_of(user)), partial(GameRow.of, subject=user, reader=user)
+    mine = games.filter(on_turn=user).order_by("deadline", "pk")
     others = games.filter(status__in=own_games.ACTIVE).exclude(on_turn=user)
+    others = others.order_by(F("deadline").asc(nulls_last=True), "-created_at")
     context = {
-        "my_turn": page_of(request, games.filter(on_turn=user).order_by("deadline", "pk"), "mine", 50),
-        "others": page_of(request, others.order_by(F("deadline").asc(nulls_last=True), "-created_at"), "waiting", 50),
-        "invitations": page_of(request, own_games.invitations_for(user), "invitations"),
-        "finished": page_of(request, games.exclude(finished_at=None).order_by("-finished_at")),
+        "my_turn": page_of(request, mine, "mine", 50).shown_as(row),
+        "others": page_of(request, others, "waiting", 50).shown_as(row),
+        "invitations": page_of(request, own_games.invitations_for(user), "invitations").shown_as(InvitationRow.of),
+        "finished": page_of(request, games.exclude(finished_at=None).order_by("-finished_at")).shown_as(row),
         "mail_trouble": _mail_trouble(user),
     }
     return render(request, "games/mine.html", context)
@@ -54,10 +59,13 @@ def my_games(request: HttpRequest) -> HttpResponse:
 def open_tables(request: HttpRequest) -> HttpResponse:
     user, form = viewer(request), LobbyFilter(request.GET)
     waiting, playing = (
-        own_games.with_seats(lobby.public_games(user, status, **form.chosen()))
-        for status in (Status.WAITING, Status.PLAYING)
+        with_seats(lobby.public_games(user, status, **form.chosen())) for status in (Status.WAITING, Status.PLAYING)
     )
-    context = {"form": form, "tables": page_of(request, waiting), "running": page_of(request, playing, "running", 10)}
+    context = {
+        "form": form,
+        "tables": page_of(request, waiting).shown_as(partial(GameRow.of, subject=user, reader=user)),
+        "running": page_of(request, playing, "running", 10).shown_as(partial(GameRow.of, subject=None, reader=user)),
+    }
     return render(request, "games/lobby.html", context)
 
 

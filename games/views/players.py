@@ -1,5 +1,7 @@
 """Profiles, and blocking."""
 
+from functools import partial
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
@@ -8,11 +10,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from accounts.presence import ONLINE
 from accounts.sessions import member, viewer
 from accounts.views import page_or_post
 from games.display.charts import chart
+from games.display.lists import GameRow, with_seats
 from games.models import Game, Status
-from games.services.people import blocks, own_games, profiles
+from games.services.people import blocks, profiles
 
 from .common import page_of
 
@@ -29,11 +33,13 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
     player, user = _player(name), viewer(request)
     career = profiles.career(player)
     public = Game.objects.filter(seats__user=player, public=True, status__in=(Status.PLAYING, Status.FINISHED))
+    row = partial(GameRow.of, subject=player, reader=user)
     context = {
         "player": player,
         "career": career,
         "chart": chart([career["ratings"]]) if career["ratings"] else None,
-        "games": page_of(request, own_games.with_seats(public.order_by("-created_at"))),
+        "games": page_of(request, with_seats(public.order_by("-created_at"))).shown_as(row),
+        "online": player.seen_within(ONLINE),
     }
     if user and user != player:
         context |= {
@@ -49,7 +55,7 @@ def block(request: HttpRequest, name: str) -> HttpResponse:
     player, user = _player(name), member(request)
     if request.method == "POST" and player != user:
         if "undo" in request.POST:
-            user.blocks.filter(blocked=player).delete()
+            blocks.unblock(user, player)
             messages.success(request, _("%(name)s is no longer blocked.") % {"name": player})
         else:
             block_and_say_so(request, player)

@@ -38,7 +38,7 @@ Action = Callable[[HttpRequest, Table], HttpResponse | None]
 
 def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> HttpResponse:
     user, snapshot = viewer(request), Snapshot.load(game_id)
-    if snapshot is None or not snapshot.visible_to(user):
+    if snapshot is None or not access.may_watch(user, snapshot, snapshot.players):
         return no_seat(request, game_id)
     me = snapshot.player(user)
     if user and not me and snapshot.status == Status.WAITING and access.was_removed(game_id, user):
@@ -48,7 +48,7 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
         "game_id": game_id,
         "title": story.opponents(snapshot.players, user),
         "table": display.render(snapshot, user, csrf_token=get_token(request), elsewhere=elsewhere),
-        "waiting": elsewhere + display.is_turn_of(snapshot, user),
+        "waiting": elsewhere + 1 if display.is_turn_of(snapshot, user) else elsewhere,
         "refusal": refusal,
         "typed": request.POST,
     }
@@ -58,7 +58,9 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
             chat.mark_read(user, game_id, snapshot.last_message)
         waiting = snapshot.status == Status.WAITING
         context |= {
-            "seat": seat,
+            "seated": True,
+            "over": seat.game.finished_at is not None,
+            "has_own_orders": seat.orders is not None,
             "orders": GameOrdersForm(initial={"orders": seat.standing_orders()}),
             "chat": page_of(request, chat.heard_by(user, game_id), "chat", 30),
             "has_chat": waiting or snapshot.last_message or sum(not player.bot for player in snapshot.players) > 1,
@@ -85,7 +87,7 @@ def at_table(action: Action) -> Callable[..., HttpResponse]:
             return redirect("game", game_id)
         try:
             with locked(game_id) as table:
-                if not table.game.public and member(request) not in table.people:
+                if not access.may_watch(member(request), table.game, table.seats):
                     raise Http404
                 response = action(request, table)
         except (Game.DoesNotExist, Http404):
@@ -110,9 +112,8 @@ def give_time(request: HttpRequest, table: Table) -> None:
 
 @at_table
 def orders(request: HttpRequest, table: Table) -> None:
-    seat = table.seat_of(member(request))
-    seat.orders = None if "default" in request.POST else cleaned(GameOrdersForm(request.POST))["orders"]
-    seat.save(update_fields=["orders"])
+    chosen = None if "default" in request.POST else cleaned(GameOrdersForm(request.POST))["orders"]
+    turns.set_orders(table, member(request), chosen)
     messages.success(request, _("Your standing orders for this game are saved. They apply from the next move."))
 
 

@@ -18,8 +18,7 @@ from accounts.sessions import member
 from accounts.views import page_or_post
 from games.forms.preferences import AwayForm, OrdersForm, SleepForm
 from games.services import heavy
-from games.services.notify import news
-from games.services.people import changes, deletion, export
+from games.services.people import deletion, export, preferences
 
 from .common import page_of
 
@@ -46,12 +45,8 @@ def settings(request: HttpRequest) -> HttpResponse:
         for name, kind in _SECTIONS.items()
     }
     if sent and all(forms[name].is_valid() for name in sent):
-        for name in sent:
-            forms[name].save()
-        if (edited.away_until, edited.stand_in_after) != (user.away_until, user.stand_in_after):
-            changes.show_at_tables(edited)
-        news.reconsider(edited)
-        with reading_as(edited):
+        preferences.change(user, **{field: value for name in sent for field, value in forms[name].chosen().items()})
+        with reading_as(user):
             messages.success(request, _("Saved."))
         return redirect("settings")
     blocks = page_of(request, user.blocks.select_related("blocked").order_by("-pk"))
@@ -63,10 +58,7 @@ def settings(request: HttpRequest) -> HttpResponse:
 @page_or_post
 def come_back(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        user = member(request)
-        user.away_until = None
-        user.save(update_fields=["away_until"])
-        changes.show_at_tables(user)
+        preferences.change(member(request), away_until=None)
         messages.success(request, _("Welcome back. Your turns are yours again."))
     return redirect(next_page(request) or "my_games")
 

@@ -21,7 +21,7 @@ from games.display.replay import Playback
 from games.forms.moves import whole_number
 from games.forms.uploads import UploadForm
 from games.models import Game, Status
-from games.services import heavy
+from games.services import access, heavy
 from games.services.play import records, uploads
 from games.services.play.lock import Table
 from games.services.refusals import Refused
@@ -42,13 +42,9 @@ def _upload_playback(upload_id: str) -> Playback:
     return Playback(uploads.uploaded(upload_id))
 
 
-def _seated(request: HttpRequest, game: Game) -> bool:
-    return (user := viewer(request)) is not None and game.seats.filter(user=user).exists()
-
-
-def _open_game(request: HttpRequest, game_id: str) -> Game | None:
-    game = Game.objects.filter(pk=game_id).first()
-    return game if game and (game.public or game.shared or _seated(request, game)) else None
+def _game_to_replay(request: HttpRequest, game_id: str) -> Game | None:
+    game = Game.objects.filter(pk=game_id).prefetch_related("seats__user").first()
+    return game if game and access.may_replay(viewer(request), game, game.seats.all()) else None
 
 
 def _viewer_page(
@@ -70,16 +66,16 @@ def _viewer_page(
 
 @require_safe
 def replay(request: HttpRequest, game_id: str, step: int | None = None) -> HttpResponse:
-    game = _open_game(request, game_id)
+    game = _game_to_replay(request, game_id)
     if game is None:
         return not_yours(request)
     if game.status != Status.FINISHED:
         return redirect(game)
-    names = [str(seat) for seat in game.seats.select_related("user")]
+    names = [str(seat) for seat in game.seats.all()]
     context = {
         "game": game,
         "base": reverse("replay", args=[game_id]),
-        "seated": _seated(request, game),
+        "seated": access.is_seated(viewer(request), game.seats.all()),
         "link": site_link("replay", game_id),
     }
     with heavy.in_turn(game.version > records.LONG_MOVES):
@@ -88,7 +84,7 @@ def replay(request: HttpRequest, game_id: str, step: int | None = None) -> HttpR
 
 @require_safe
 def record(request: HttpRequest, game_id: str) -> HttpResponse:
-    game = _open_game(request, game_id)
+    game = _game_to_replay(request, game_id)
     if game is None:
         return not_yours(request)
     if game.status != Status.FINISHED:
@@ -100,11 +96,7 @@ def record(request: HttpRequest, game_id: str) -> HttpResponse:
 
 @at_table
 def share(request: HttpRequest, table: Table) -> HttpResponse:
-    table.seat_of(member(request))
-    if table.game.status != Status.FINISHED:
-        raise Refused(_("This game is not over yet."))
-    table.game.shared = "undo" not in request.POST
-    table.save()
+    records.share(table, member(request), shared="undo" not in request.POST)
     return redirect(f"{reverse('replay', args=[table.game.pk])}#sharing")
 
 

@@ -32,14 +32,21 @@ def new_game(request: HttpRequest) -> HttpResponse:
         bots = (data["bot_level"] or "casual",) * (data["bots"] or 0)
         try:
             game = opening.open_table(
-                user, data["seats"], data["turn_seconds"], form.chosen_rules(), public=data["public"],
-                rated=data["rated"], bots=bots, guests=data["guests"],
-            )  # fmt: skip
+                user,
+                data["seats"],
+                data["turn_seconds"],
+                form.chosen_rules(),
+                public=data["public"],
+                rated=data["rated"],
+                bots=bots,
+                guests=data["guests"],
+            )
         except Refused as refusal:
             form.add_error(None, str(refusal))
             status = refusal.status
         else:
-            form.remember()
+            if choices := form.worth_remembering():
+                opening.remember(user, choices)
             return redirect(game)
     return render(request, "games/new.html", {"form": form}, status=status)
 

@@ -11,6 +11,7 @@ from accounts.models import User
 from games.display import table
 from games.models import Game, Notice
 from games.services.notify import turn_links, wording
+from games.services.seating import opening
 from games.snapshot import Snapshot
 from tests.support.scenes import arranged, dealt, make, play_out, rules
 
@@ -126,3 +127,13 @@ def test_a_standing_order_looks_like_a_move_by_hand_until_the_end(as_user, ana, 
     story(True)
     make(game, rui, "resign")
     assert client.get(f"/games/{game.pk}/record.json").json()["moves"][1]["by"] == "order"
+
+
+def test_no_list_or_invitation_is_handed_a_game_with_its_seed(as_user, ana, rui, bia):
+    game = dealt(ana, rui, public=True, seed="5ec2e7")
+    opening.open_table(rui, 3, 3600, public=True, guests=(ana,))
+    pages = [(ana, "/games/"), (bia, "/lobby/"), (bia, "/players/Ana/"), (bia, f"/join/{game.token}/")]
+    for user, path in pages:
+        drawn = [layer.flatten().get("game") for layer in as_user(user).get(path).context]
+        assert {type(row).__name__ for row in drawn if row} == {"GameRow"}, path
+        assert game.seed not in repr(drawn)

@@ -20,12 +20,14 @@ def watchers_group(game_id: str) -> str:
 
 
 def _push(groups: list[str], message: relay.Message) -> None:
-    transaction.on_commit(lambda: relay.send(groups, message), robust=True)
+    transaction.on_commit(lambda: relay.here.send(groups, message), robust=True)
 
 
 def game_changed(snapshot: Snapshot, also_tell: Iterable[int], in_lobby: bool) -> None:
     people = {player.user_id for player in snapshot.players if player.user_id} | set(also_tell)
-    groups = [user_group(user_id) for user_id in people] + [watchers_group(snapshot.id)] * snapshot.public
+    groups = [user_group(user_id) for user_id in people]
+    if snapshot.public:
+        groups.append(watchers_group(snapshot.id))
     _push(groups, {"type": "game.changed", "id": snapshot.id, "snapshot": snapshot.dumps()})
     if in_lobby:
         _push([LOBBY], {"type": "look.again"})

@@ -24,63 +24,81 @@ Message = dict[str, Any]
 Inbox = asyncio.Queue[Message]
 
 _PATIENCE_SECONDS = 3
-_THIS_PROCESS = secrets.token_hex(8)
-
-_inboxes: dict[str, set[Inbox]] = {}
-_outbox: list[tuple[list[str], Message]] = []
-_publishing = asyncio.Lock()
-_on_their_way: set[Future[None]] = set()
-_loop: asyncio.AbstractEventLoop | None = None
-_starting = threading.Lock()
 
 
-def use_loop(loop: asyncio.AbstractEventLoop) -> None:
-    """A server sends from the loop its sockets live on."""
-    global _loop
-    _loop = loop
+class Relay:
+    """Only `send` may be called from another thread than the loop's."""
 
+    def __init__(self) -> None:
+        self.name = secrets.token_hex(8)  # tells its own parcels from those of other processes
+        self.loop: asyncio.AbstractEventLoop | None = None  # a server sets the one that its sockets live on
+        self.inboxes: dict[str, set[Inbox]] = {}
+        self.outbox: list[tuple[list[str], Message]] = []
+        self.on_their_way: set[Future[None]] = set()
+        self.publishing = asyncio.Lock()
+        self.starting = threading.Lock()
 
-def join(group: str, inbox: Inbox) -> None:
-    _inboxes.setdefault(group, set()).add(inbox)
+    def join(self, group: str, inbox: Inbox) -> None:
+        self.inboxes.setdefault(group, set()).add(inbox)
 
+    def leave(self, group: str, inbox: Inbox) -> None:
+        self.inboxes[group].remove(inbox)
+        if not self.inboxes[group]:
+            del self.inboxes[group]
 
-def leave(group: str, inbox: Inbox) -> None:
-    _inboxes[group].remove(inbox)
-    if not _inboxes[group]:
-        del _inboxes[group]
+    def send(self, groups: list[str], message: Message) -> None:
+        """Returns at once, so that no move waits for Redis."""
+        with self.starting:
+            if self.loop is None and settings.REDIS_URL:
+                self._start_own_loop()
+        if groups and self.loop and not self.loop.is_closed():
+            sending = asyncio.run_coroutine_threadsafe(self._send(groups, message), self.loop)
+            self.on_their_way.add(sending)
+            sending.add_done_callback(self.on_their_way.discard)
 
+    async def listen(self) -> None:
+        """Take in other processes' pushes, for ever. Once subscribed, the layer reconnects by itself."""
+        layer = _layer()
+        while True:
+            try:
+                channel = await layer.new_channel()
+                await layer.group_add(_servers(), channel)
+                while True:
+                    parcel = await layer.receive(channel)
+                    if parcel["from"] != self.name:
+                        for groups, message in parcel["pushes"]:
+                            self._deliver(groups, message)
+            except Exception:
+                logger.exception("cannot listen for pushes")
+            with suppress(redis.RedisError):
+                await layer.flush()
+            await asyncio.sleep(1)
 
-def send(groups: list[str], message: Message) -> None:
-    """From any thread. It returns at once, so no move waits for Redis."""
-    with _starting:
-        if _loop is None and settings.REDIS_URL:  # a worker, or a command
-            loop = asyncio.new_event_loop()
-            threading.Thread(target=loop.run_forever, name="push", daemon=True).start()
-            atexit.register(lambda: wait(_on_their_way.copy(), _PATIENCE_SECONDS))
-            use_loop(loop)
-    if groups and _loop and not _loop.is_closed():
-        sending = asyncio.run_coroutine_threadsafe(_send(groups, message), _loop)
-        _on_their_way.add(sending)
-        sending.add_done_callback(_on_their_way.discard)
+    def _start_own_loop(self) -> None:
+        """A worker or a command has no loop, and must not exit before its last push has left."""
+        self.loop = asyncio.new_event_loop()
+        threading.Thread(target=self.loop.run_forever, name="push", daemon=True).start()
+        atexit.register(lambda: wait(self.on_their_way.copy(), _PATIENCE_SECONDS))
 
+    def _deliver(self, groups: Iterable[str], message: Message) -> None:
+        for inbox in {inbox for group in groups for inbox in self.inboxes.get(group, ())}:
+            if inbox.full():  # a page that reads too slowly has more use for the newest
+                inbox.get_nowait()
+            inbox.put_nowait(message)
 
-async def listen() -> None:
-    """Take in other processes' pushes, for ever. Once subscribed, the layer reconnects by itself."""
-    layer = _layer()
-    while True:
-        try:
-            channel = await layer.new_channel()
-            await layer.group_add(_servers(), channel)
-            while True:
-                parcel = await layer.receive(channel)
-                if parcel["from"] != _THIS_PROCESS:
-                    for groups, message in parcel["pushes"]:
-                        _deliver(groups, message)
-        except Exception:
-            logger.exception("cannot listen for pushes")
-        with suppress(redis.RedisError):
-            await layer.flush()
-        await asyncio.sleep(1)
+    async def _send(self, groups: list[str], message: Message) -> None:
+        self._deliver(groups, message)
+        if not settings.REDIS_URL:
+            return
+        self.outbox.append((groups, message))
+        # Whoever gets the lock sends all that has gathered. One round trip each would fall behind on a busy server.
+        async with self.publishing:
+            pushes, self.outbox = self.outbox, []
+            try:
+                if pushes:
+                    await _publish({"from": self.name, "pushes": pushes})
+            except Exception:
+                logger.warning("a push was lost", exc_info=True)
 
 
 def _layer() -> BaseChannelLayer:
@@ -95,32 +113,12 @@ def _servers() -> str:
     return f"servers.{redis.ConnectionPool.from_url(settings.REDIS_URL).connection_kwargs.get('db', 0)}"
 
 
-def _deliver(groups: Iterable[str], message: Message) -> None:
-    for inbox in {inbox for group in groups for inbox in _inboxes.get(group, ())}:
-        if inbox.full():  # a page that reads too slowly has more use for the newest
-            inbox.get_nowait()
-        inbox.put_nowait(message)
-
-
-async def _send(groups: list[str], message: Message) -> None:
-    _deliver(groups, message)
-    if not settings.REDIS_URL:
-        return
-    _outbox.append((groups, message))
-    # Whoever gets the lock sends all that has gathered. One round trip each would fall behind on a busy server.
-    async with _publishing:
-        pushes = list(_outbox)
-        _outbox.clear()
-        try:
-            if pushes:
-                await _publish({"from": _THIS_PROCESS, "pushes": pushes})
-        except Exception:
-            logger.warning("a push was lost", exc_info=True)
-
-
 async def _publish(parcel: Message) -> None:
     try:
         async with asyncio.timeout(_PATIENCE_SECONDS):  # a frozen Redis would let pushes pile up
             await _layer().group_send(_servers(), parcel)
     except TimeoutError:
         raise redis.TimeoutError(f"no answer in {_PATIENCE_SECONDS} s") from None
+
+
+here = Relay()

@@ -17,12 +17,11 @@ from games.models import MAX_MISSES, Notice
 from games.snapshot import Snapshot
 
 from . import turn_links
+from .news import ABOUT_A_TURN
 
 logger = logging.getLogger(__name__)
 
 Kind = Notice.Kind
-
-ABOUT_A_TURN = (Kind.TURN, Kind.REMINDER, Kind.WARNING)  # in rising urgency
 _RECAP_LINES = 12
 
 
@@ -40,10 +39,7 @@ def unless_broken(game_id: str | None) -> Iterator[None]:
 def write(user: User, batch: Sequence[Notice]) -> tuple[str, str, str] | None:
     """Subject, text and HTML; ``None`` if there turns out to be nothing to say."""
     digest = any(notice.kind == Kind.DIGEST for notice in batch)
-    waiting: dict[str, str] = {}
-    if digest:
-        covered = {game.pk for game in user.turns.all() if game.deadline and user.away_at(game.deadline)}
-        waiting = {game.pk: Kind.TURN for game in user.turns.all() if game.slow and game.pk not in covered}
+    waiting: dict[str, str] = {game.pk: Kind.TURN for game in user.turns.all() if game.slow} if digest else {}
     for kind in ABOUT_A_TURN:
         waiting |= {notice.game_id: kind for notice in batch if notice.kind == kind and notice.game_id}
     turns: list[dict[str, Any]] = []
@@ -84,12 +80,13 @@ def _subject(turns: list[dict[str, Any]], news: list[dict[str, Any]], digest: bo
 def _turn(user: User, game_id: str, kind: str) -> dict[str, Any] | None:
     snapshot = Snapshot.load(game_id)
     me = snapshot.player(user) if snapshot else None
-    if not snapshot or not me:
+    if not snapshot or not me or me.stand_in:
         return None
     context = table.context(snapshot if user.mail_hand else _without_drawn_cards(snapshot), me)
     if not context["my_turn"]:
         return None
     titles: dict[str, str] = {
+        Kind.AGAIN: _("Your turn against %(names)s"),
         Kind.TURN: _("Your turn against %(names)s"),
         Kind.REMINDER: _("Reminder: your turn against %(names)s"),
         Kind.WARNING: _("Time is running out in your game against %(names)s"),

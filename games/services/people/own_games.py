@@ -1,6 +1,6 @@
 """A person's own games, as their lists ask for them. None costs more queries for a longer list."""
 
-from django.db.models import Exists, F, OuterRef, Prefetch, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from accounts.models import User
 from games.models import Game, Invitation, Seat, Status
@@ -11,10 +11,6 @@ from . import chat
 ACTIVE = (Status.WAITING, Status.PLAYING)
 
 
-def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
-    return games.prefetch_related(Prefetch("seats", Seat.objects.select_related("user", "user__rating")))
-
-
 def waiting_for(user_id: int) -> QuerySet[Game]:
     """Games where it is this person's turn, the most urgent first."""
     return Game.objects.filter(on_turn_id=user_id).order_by("deadline", "pk")
@@ -22,16 +18,15 @@ def waiting_for(user_id: int) -> QuerySet[Game]:
 
 def count_waiting(user_id: int, but: str = "") -> int:
     """Every page and every heartbeat asks this."""
-    return int(
-        fixed_sql.fetch("SELECT count(*) FROM games_game WHERE on_turn_id = %s AND id <> %s", user_id, but)[0][0]
-    )
+    [(count,)] = fixed_sql.fetch("SELECT count(*) FROM games_game WHERE on_turn_id = %s AND id <> %s", user_id, but)
+    return int(count)
 
 
 def games_of(user: User) -> QuerySet[Game]:
     """With ``unread`` set where the chat holds something new for this person."""
     news = chat.unblocked(user).filter(game=OuterRef("pk"), pk__gt=OuterRef("last_read"))
     games = Game.objects.filter(seats__user=user).annotate(last_read=F("seats__last_read"))
-    return with_seats(games.annotate(unread=Exists(news)))
+    return games.annotate(unread=Exists(news))
 
 
 def invitations_for(user: User) -> QuerySet[Invitation]:

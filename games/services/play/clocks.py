@@ -5,12 +5,8 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from accounts.sleep import Sleep
-from games.models import SLEEPY_CLOCK, Game, Seat, Status
+from games.models import BOT_PAUSE, SLEEPY_CLOCK, Game, Seat, Status
 
-# With the sweep's own beat this comes to about a second: quick, yet a watcher can follow.
-BOT_PAUSE = timedelta(seconds=0.6)
-# An early stand-in lets somebody who has just looked in take the turn themselves.
-STAND_IN_COURTESY = timedelta(minutes=2)
 # The share of a turn's time that is left at the reminder and at the last warning.
 REMINDERS = (1 / 2, 1 / 5)
 _READY_POLL = timedelta(minutes=1)
@@ -42,16 +38,7 @@ def reminder_at(game: Game) -> datetime | None:
 def machine_moves_at(game: Game, seat: Seat) -> datetime | None:
     """When a bot, or the stand-in of somebody away, takes the running turn."""
     assert game.moved_at is not None
-    assert game.turn_started_at is not None
-    user, soonest = seat.user, game.moved_at + BOT_PAUSE
-    if user is None:
-        return soonest
-    assert game.deadline is not None
-    at = game.deadline
-    if user.stand_in_after is not None:
-        just_looked = user.last_seen + STAND_IN_COURTESY if user.last_seen else soonest
-        at = min(at, max(game.turn_started_at + timedelta(seconds=user.stand_in_after), just_looked, soonest))
-    return at if user.is_active and user.away_at(at) else None
+    return game.stand_in_moves_at(seat.user) if seat.user else game.moved_at + BOT_PAUSE
 
 
 def expires_at(game: Game) -> datetime:

@@ -4,8 +4,14 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+from django.utils.translation import gettext as _
+
+from accounts.models import User
 from games import engine
 from games.models import Game, Seat, Status
+from games.services.refusals import Refused
+
+from .lock import Table
 
 # Reading or playing through more than this is heavy work.
 LARGE_BYTES, LONG_MOVES = 128 * 1024, 2000
@@ -31,6 +37,15 @@ def assemble(game: Game, seats: Iterable[Seat], log: Iterable[Any]) -> dict[str,
     }
 
 
+def share(table: Table, user: User, shared: bool) -> None:
+    """Open the replay and the record to anyone with the link, or close them again."""
+    table.seat_of(user)
+    if table.game.status != Status.FINISHED:
+        raise Refused(_("This game is not over yet."))
+    table.game.shared = shared
+    table.save()
+
+
 def dumps(record: dict[str, Any]) -> str:
     """One move a line, so that a record reads and diffs well."""
     head = json.dumps({key: value for key, value in record.items() if key != "moves"}, ensure_ascii=False)
@@ -52,6 +67,7 @@ def fault(game: Game) -> str | None:
     if engine.commitment(game.seed) != game.seed_sha256:
         return "its seed does not match the digest shown at the deal"
     try:
+        stored = game.state()
         record = engine.read_record(dumps(export(game)).encode())
         for (number, events), step in zip([(0, game.opening), *log], engine.steps(record), strict=True):
             if events != [event.as_json() for event in step.events]:
@@ -60,7 +76,7 @@ def fault(game: Game) -> str | None:
         return str(error) if error.move is None else f"move {error.move + 1} is illegal: {error}"
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         return f"it cannot be read: {error!r}"
-    if step.state.as_json() != game.position or step.state.finished != (game.status == Status.FINISHED):
+    if step.state != stored or step.state.finished != (game.status == Status.FINISHED):
         return "its log leads to a different state"
     mover = game.seats.filter(number=step.state.turn).values_list("user_id", flat=True).first()
     if game.on_turn_id != mover:

@@ -52,7 +52,7 @@ def submit(table: Table, user: User, version: int, move: Move) -> None:
         raise Stale(_("The table changed before your move arrived, so it was not made. This is how things stand."))
     turn_before = table.state.turn_number
     try:
-        _log(table, move, By.PLAYER)
+        _log(table, engine.trimmed(table.state, move), By.PLAYER)
     except engine.IllegalMove as illegal:
         raise Refused(_(illegal.refusal.value)) from None
     seat.misses, seat.last_move = 0, table.game.version
@@ -67,7 +67,7 @@ def move_for_machine(table: Table) -> None:
     assert seat is not None
     while table.state.turn_number == turn_before:
         recent = table.game.log.filter(number__gt=table.game.version - _BOT_MEMORY).values_list("events", flat=True)
-        entries = [table.game.opening] * (table.game.version < _BOT_MEMORY) + list(recent)
+        entries = [table.game.opening, *recent] if table.game.version < _BOT_MEMORY else list(recent)
         log = [Event.from_json(event).seen_by(seat.number) for events in entries for event in events]
         move = bots.choose(seat.bot or "casual", engine.view(table.state, seat.number), log, random.Random())
         _log(table, move, By.BOT if seat.bot else By.STAND_IN)
@@ -109,6 +109,13 @@ def withdraw(table: Table, user: User) -> None:
     table.save()
 
 
+def set_orders(table: Table, user: User, orders: list[str] | None) -> None:
+    """For this game alone; ``None`` goes back to the person's default. Nobody else's page may show a change."""
+    seat = table.seat_of(user)
+    seat.orders = orders
+    seat.save(update_fields=["orders"])
+
+
 def give_time(table: Table, user: User, turn_number: int | None) -> None:
     """Add one more turn's time to an opponent's running clock."""
     seat, game = table.seat_of(user), table.game
@@ -117,7 +124,7 @@ def give_time(table: Table, user: User, turn_number: int | None) -> None:
     if seat is table.on_turn or seat.number in table.state.out:
         raise Refused(_("Only an opponent can give more time."))
     # More time could carry the turn past the end of their absence, with every mail about it already dropped.
-    if table.on_turn and clocks.machine_moves_at(game, table.on_turn):
+    if any(game.stand_in_moves_at(person) for person in table.people):
         raise Refused(_("That player is away, and a stand-in takes this turn."))
     if game.extensions >= MAX_EXTENSIONS:
         raise Refused(_("A turn can be extended at most %(most)d times.") % {"most": MAX_EXTENSIONS})

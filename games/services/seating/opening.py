@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -35,9 +36,14 @@ def open_table(
         limit_rate(host.hosted.all(), TABLES_AN_HOUR, timedelta(hours=1), _("You can open %(most)d tables an hour."))
         preset = next((name for name, preset in engine.PRESETS.items() if preset == rules), "")
         game = Game.objects.create(
-            host=host, size=size, turn_seconds=turn_seconds, options=asdict(rules), preset=preset, public=public,
+            host=host,
+            size=size,
+            turn_seconds=turn_seconds,
+            options=asdict(rules),
+            preset=preset,
+            public=public,
             rated=rated,
-        )  # fmt: skip
+        )
         Seat.objects.create(game=game, user=host)
         with locked(game.pk) as table:
             for level in bots:
@@ -73,3 +79,8 @@ def rematch(table: Table, user: User, only_join: bool = False) -> Game:
     game.rematch = open_table(user, size, game.turn_seconds, game.rules, rated=game.rated, bots=bots, guests=guests)
     table.save()
     return game.rematch
+
+
+def remember(host: User, choices: dict[str, Any]) -> None:
+    """The form starts from these next time."""
+    User.objects.filter(pk=host.pk).update(last_table=choices)

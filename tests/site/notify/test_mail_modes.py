@@ -6,6 +6,7 @@ import pytest
 from django.test import Client
 
 from games.models import Game
+from games.services.notify import relevance
 from games.services.seating import opening
 from tests.support.play import HOUR, NIGHT, change, collect, duel, html_of, mailed, save_settings
 from tests.support.scenes import DAY, arranged, dealt, make
@@ -133,3 +134,12 @@ def test_one_click_unsubscribes_with_no_login_and_a_get_does_not(ana, rui, clock
     clock.run(hours=11)
     assert mailed() == []
     assert program.post("/u/not-a-token").status_code == 404
+
+
+def test_news_is_stored_whatever_the_mail_mode_and_the_mail_decides_what_to_send(ana, rui, clock):
+    change(rui, mail_mode="none")
+    game = make(arranged(dealt(ana, rui), "blue-1", "red-skip red-2 red-3"), rui, "play", "red-skip")
+    news = list(game.notices.order_by("pk"))
+    assert [(notice.kind, relevance.matters(notice, rui)) for notice in news] == [("turn", False), ("again", True)]
+    clock.run(minutes=5)
+    assert mailed() == []

@@ -1,7 +1,7 @@
-"""The mail sweep: decides which due notices still matter, and sends each person theirs as one mail."""
+"""News by mail: each person gets what is due, and what their mail mode asks for, as one mail or in a digest."""
 
 import logging
-from datetime import datetime
+from datetime import UTC, datetime, time, timedelta
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
@@ -11,18 +11,19 @@ from accounts.links import site_link
 from accounts.localize import reading_as
 from accounts.models import MailMode, User
 from games.models import SLEEPY_CLOCK, Notice
-from games.services.notify import news, wording
+from games.services.notify import wording
+from games.services.notify.news import GRACE, Kind
 from games.services.notify.relevance import matters
 
 logger = logging.getLogger(__name__)
 
-Kind = Notice.Kind
 
 SWEEP_SECONDS = 1.0
 # Sweeps that run side by side in a process, so that one slow delivery holds up no other.
 LANES = 3
 _WANTED: dict[str, frozenset[str]] = {
-    MailMode.EACH: frozenset(Kind) - {Kind.DIGEST},
+    # Whoever has just moved can see that they move again. A digest lists every waiting turn, however it came about.
+    MailMode.EACH: frozenset(Kind) - {Kind.DIGEST, Kind.AGAIN},
     MailMode.DIGEST: frozenset(Kind),
     MailMode.WARNINGS: frozenset({Kind.REMINDER, Kind.WARNING}),
     MailMode.NONE: frozenset(),
@@ -77,7 +78,7 @@ def _sort_out(user: User) -> list[Notice]:
     wanted = _WANTED[user.mail_mode] if user.can_be_mailed() else frozenset()
     digest_due = any(notice.kind == Kind.DIGEST for notice in due)
     if digest_due and Kind.DIGEST in wanted and user.turns.exists():
-        news.next_digest(user)  # turns that stay waiting belong in tomorrow's too
+        next_digest(user)  # turns that stay waiting belong in tomorrow's too
     batch = []
     for notice in due:
         send_at = None
@@ -93,8 +94,33 @@ def _sort_out(user: User) -> list[Notice]:
 
 def _send_at(notice: Notice, user: User, digest_due: bool, now: datetime) -> datetime:
     if user.mail_mode == MailMode.DIGEST and not digest_due and notice.kind not in _CANNOT_WAIT_FOR_DIGEST:
-        return news.next_digest(user)
+        return next_digest(user)
     # A short clock does not stop for sleep, so neither does its mail.
     if notice.game and notice.game.turn_seconds < SLEEPY_CLOCK:
         return now
     return user.sleep.next_awake(now)
+
+
+def next_digest(user: User) -> datetime:
+    """See to it that this person's next digest is queued, and say when it is due."""
+    now = timezone.now()
+    day = now.astimezone(user.zone).date() - timedelta(days=1)
+    while True:
+        at = user.sleep.next_awake(datetime.combine(day, time(user.digest_hour), user.zone).astimezone(UTC))
+        if at > now:
+            digest, _ = Notice.objects.get_or_create(
+                key=f"digest:{day}:{user.pk}", defaults={"kind": Kind.DIGEST, "user": user, "due_at": at}
+            )
+            # It has gone already if the hour was moved later since.
+            if digest.due_at:
+                return digest.due_at
+        day += timedelta(days=1)
+
+
+def reconsider(user: User) -> None:
+    """After a change of mail or sleep settings, look again at what was being held back under the old ones."""
+    held = user.notices.filter(due_at__gt=timezone.now() + GRACE, attempts=0)
+    held.filter(kind=Kind.DIGEST).delete()
+    held.update(due_at=timezone.now())
+    if user.mail_mode == MailMode.DIGEST:
+        next_digest(user)

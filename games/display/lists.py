@@ -1,0 +1,90 @@
+"""A game as a list or an invitation shows it. The row itself holds the seed and every hand, so no template gets it."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple, Self
+
+from django.db.models import Prefetch, QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.presence import ONLINE
+from games.engine import Card, Rules
+from games.models import Game, Invitation, Seat, Status
+
+from . import rules
+
+
+def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
+    """With all that `GameRow.of` reads, so that a longer list costs no more queries."""
+    return games.prefetch_related(Prefetch("seats", Seat.objects.select_related("user", "user__rating")))
+
+
+class Seated(NamedTuple):
+    name: str
+    online: bool
+    rating: str
+
+    @classmethod
+    def of(cls, seat: Seat) -> Self:
+        online = seat.user is not None and seat.user.seen_within(ONLINE)
+        return cls(name=str(seat), online=online, rating=str(getattr(seat.user, "rating", "")))
+
+
+class GameRow(NamedTuple):
+    id: str
+    status: str
+    rules: Rules
+    terms: str
+    size: int
+    seated: list[Seated]
+    others: list[Seated]  # all but the person whose list it is
+    top_card: Card | None
+    mover: str
+    deadline: datetime | None
+    outcome: str
+    finished_at: datetime | None
+    unread: bool
+
+    @classmethod
+    def of(cls, game: Game, subject: User | None, reader: User | None) -> Self:
+        """For the list of ``subject``'s games, as ``reader`` sees it."""
+        seats = list(game.seats.all())
+        return cls(
+            id=game.pk,
+            status=game.status,
+            rules=game.rules,
+            terms=_terms(game),
+            size=game.size,
+            seated=[Seated.of(seat) for seat in seats],
+            others=[Seated.of(seat) for seat in seats if subject is None or seat.user != subject],
+            top_card=game.state().top if game.position else None,
+            mover=next((str(seat) for seat in seats if seat.user and seat.user_id == game.on_turn_id), ""),
+            deadline=game.deadline,
+            outcome=_outcome(seats, reader if reader == subject else None) if game.status == Status.FINISHED else "",
+            finished_at=game.finished_at,
+            unread=getattr(game, "unread", False),
+        )
+
+
+class InvitationRow(NamedTuple):
+    game_id: str
+    inviter: str
+    rules: Rules
+    terms: str
+
+    @classmethod
+    def of(cls, invitation: Invitation) -> Self:
+        game = invitation.game
+        return cls(game_id=game.pk, inviter=str(invitation.inviter), rules=game.rules, terms=_terms(game))
+
+
+def _terms(game: Game) -> str:
+    return rules.summary(game.rules, game.turn_seconds, game.rated)
+
+
+def _outcome(seats: Iterable[Seat], reader: User | None) -> str:
+    winner = next((seat for seat in seats if seat.won), None)
+    if winner is None:
+        return _("Abandoned")
+    return _("You won!") if reader and winner.user == reader else _("%(name)s won.") % {"name": winner}

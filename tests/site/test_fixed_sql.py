@@ -1,0 +1,84 @@
+"""Fixed SQL reads and writes what the ORM does, and a move makes no more queries than it must."""
+
+from copy import copy
+
+import pytest
+from django.apps import apps
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import Group
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from accounts import letters
+from accounts.models import Block
+from games.models import Game, LoggedMove, Report
+from games.services.sweep import due_games
+from tests.support.play import NIGHT, change, duel, post
+from tests.support.routes import World
+from tests.support.scenes import make
+from tests.support.visits import won
+from unosite import fixed_sql
+
+# allauth's table of stored confirmation links stays empty: the site's links are signed instead.
+MODELS = [model for model in apps.get_models() if model._meta.label != "account.EmailConfirmation"]
+
+
+@pytest.fixture
+def filled(clock, as_user):
+    """A row of every model, with as few empty fields as a real site has."""
+    world = World()
+    change(world.owner, **NIGHT, away_until=clock.now, stand_in_after=0, other_orders=["answer"], last_table={"é": 1})
+    make(world.running, world.owner, "draw"), won(world.owner, world.opponent, rated=True)
+    post(world.opponent, world.waiting, "leave")
+    Report.objects.create(message=world.message, reporter=world.owner)
+    Block.objects.create(user=world.owner, blocked=world.stranger)
+    letters.reset_password(world.owner, world.owner.email, "link")
+    LogEntry.objects.log_actions(world.owner.pk, [Group.objects.create(name="helpers")], 1)
+    due_games.sweep()
+
+
+def values(row):
+    return {field.attname: (type(value := getattr(row, field.attname)), value) for field in row._meta.concrete_fields}
+
+
+def test_every_row_of_every_model_is_read_as_the_orm_reads_it(filled):
+    for model in MODELS:
+        rows = list(model._base_manager.all())
+        assert rows, f"the scene needs a {model._meta.label}"
+        assert [values(fixed_sql.find(model, row.pk, lock=True)) for row in rows] == list(map(values, rows))
+    for game in Game.objects.all():
+        for fixed, seat in zip(game.seats_with_people(), game.seats.select_related("user"), strict=True):
+            assert (values(fixed), values(fixed.user)) == (values(seat), values(seat.user))
+
+
+def test_every_model_is_written_as_the_orm_writes_it(filled):
+    for model in MODELS:
+        row, stored = model._base_manager.first(), model._base_manager
+        fixed_sql.update(row, [field.attname for field in model._meta.concrete_fields if not field.primary_key])
+        assert values(stored.get(pk=row.pk)) == values(row)
+        if model._meta.auto_field:
+            with connection.cursor() as cursor:  # the ORM would take what refers to it along
+                cursor.execute(f"DELETE FROM {model._meta.db_table} WHERE id = %s", [row.pk])
+            fixed_sql.insert(row)
+            stored.filter(pk=stored.order_by("pk").last().pk).update(id=row.pk)
+            assert values(stored.get(pk=row.pk)) == values(row)
+
+
+def test_an_update_writes_only_the_fields_named_and_an_insert_can_give_way(ana, rui):
+    game = make(duel(ana, rui), rui, "draw")
+    changed = copy(game)
+    changed.revision, changed.seed = 99, "other"
+    fixed_sql.update(changed, ["revision"])
+    fixed_sql.insert(game.log.get(), unless_present=True)
+    assert (Game.objects.values_list("revision", "seed").get(), LoggedMove.objects.count()) == ((99, game.seed), 1)
+    assert fixed_sql.find(Game, "none") is None
+
+
+def test_a_move_makes_nine_queries(clock, as_user, ana, rui):
+    client, game = as_user(rui), duel(ana, rui)
+    client.get(game.get_absolute_url())
+    with CaptureQueriesContext(connection) as queries:
+        assert client.post(f"/games/{game.pk}/move/", {"version": 0, "action": "draw"}).status_code == 302
+    made = [query["sql"].split()[0] for query in queries if "SAVEPOINT" not in query["sql"]]
+    # The session, the person, the game and its seats; the move, the seat, the news and the game; the recap.
+    assert made == ["SELECT"] * 4 + ["INSERT", "UPDATE", "INSERT", "UPDATE", "SELECT"]
