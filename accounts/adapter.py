@@ -56,6 +56,10 @@ class Adapter(DefaultAccountAdapter):
             user.save()
         return user
 
+    def set_password(self, user: Any, password: str) -> None:
+        super().set_password(user, password)
+        addresses.cancel_change(user)  # it may have been asked for by whoever knew the old password
+
     def get_reset_password_from_key_url(self, key: str) -> str:
         return site_link("account_reset_password_from_key", *key.split("-", 1))
 

@@ -51,7 +51,7 @@ def address(request: HttpRequest) -> HttpResponse:
 
 def _send_link(request: HttpRequest, address: str) -> None:
     if not ratelimit.consume(request, action="confirm_email", key=address):
-        wait = _("We wrote to %(address)s a moment ago. Look in the spam folder, or ask again in three minutes.")
+        wait = _("We wrote to %(address)s a moment ago. If that link is lost or ended, ask again in three minutes.")
         messages.warning(request, wait % {"address": address})
         return
     addresses.send_link(member(request), address)

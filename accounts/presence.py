@@ -24,3 +24,7 @@ def touch(user: User) -> None:
     fixed_sql.update(user, ["last_seen"])
     if not was_online:
         arrived.send(User, user=user)
+
+
+def is_online(user: User) -> bool:
+    return user.is_active and user.seen_within(ONLINE)

@@ -84,6 +84,13 @@ def _stamp(revision: int, players: Sequence[Player]) -> str:
     return f"{revision}-" + "".join(f"{player.online:d}{player.stand_in:d}" for player in players)
 
 
+def _left_out(rematch: Game, seats: Sequence[Seat]) -> list[int]:
+    there = list(rematch.seats.values_list("user_id", flat=True))
+    if rematch.status == Status.WAITING and len(there) < rematch.size:
+        return list(rematch.former_seats.filter(removed=True).values_list("user_id", flat=True))
+    return [seat.user_id for seat in seats if seat.user_id and seat.user_id not in there]
+
+
 class Entry(NamedTuple):
     """A move of the log; number 0 is the first deal."""
 
@@ -111,6 +118,7 @@ class Snapshot(NamedTuple):
     extensions: int
     last_message: int
     rematch_id: str | None
+    left_out: list[int]  # the people who can no longer get a seat at the rematch
     invited: list[tuple[str, bool]]  # each name, and whether the invitation is still open
     players: list[Player]
     recent: list[Entry]
@@ -123,14 +131,15 @@ class Snapshot(NamedTuple):
             guests = game.invitations.filter(user__deleted=False)
             invited = list(guests.order_by("pk").values_list("user__username", "open"))
         elif game.position:
-            # Always a spectator's whole share, or its length would tell standing orders from moves by hand.
+            # Go back to the player who moved by hand longest ago, and always as far as a spectator is shown. A shorter
+            # list for spectators would reveal which moves were made by hand and which by standing orders.
             oldest = min(game.version - SPECTATOR_MOVES, *(seat.last_move for seat in seats if seat.user_id))
             oldest = max(0, oldest, game.version - RECAP_MOVES + 1)
             if oldest == 0:
                 recent.append(Entry(0, "", game.opening))
             log = fixed_sql.fetch(_LOG, game.pk, oldest, game.version)
             recent += [Entry(number, by, json.loads(events)) for number, by, events in log]
-        rematch_id = game.rematch.pk if game.rematch and game.rematch.status != Status.CANCELLED else None
+        rematch = game.rematch if game.rematch and game.rematch.status != Status.CANCELLED else None
         return cls(
             id=game.pk,
             status=game.status,
@@ -149,7 +158,8 @@ class Snapshot(NamedTuple):
             deadline=_seconds(game.deadline),
             extensions=game.extensions,
             last_message=game.last_message,
-            rematch_id=rematch_id,
+            rematch_id=rematch.pk if rematch else None,
+            left_out=_left_out(rematch, seats) if rematch else [],
             invited=invited,
             players=[Player.of(seat) for seat in seats],
             recent=recent,
@@ -157,7 +167,7 @@ class Snapshot(NamedTuple):
 
     @classmethod
     def load(cls, game_id: str, unless_stamp: object = None) -> Self | None:
-        # The game first: seats that are a moment newer do no harm, but ones from before the deal have no numbers.
+        # Read the game before its seats. The other way round, a deal in between would leave seats with no numbers.
         if (game := fixed_sql.find(Game, game_id)) is None:
             return None
         seats = game.seats_with_people()

@@ -1,4 +1,4 @@
-"""Celery's doors onto the sweeps."""
+"""The Celery tasks, which run the sweeps."""
 
 import threading
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The Celery application. Beat only rings the bell: what is due is always read from the database."""
+"""The Celery application. Beat only asks for sweeps: what is due is always read from the database."""
 
 import logging
 import os
@@ -35,8 +35,8 @@ _TIMEOUTS: dict[str, Any] = {"socket_timeout": 5, "socket_connect_timeout": 5}
 _VERIFIED_TLS = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 
 
-class Bell(Scheduler):
-    """Rings only while the queue is short, or it would fill Redis while no worker runs.
+class SweepScheduler(Scheduler):
+    """Asks for a sweep only while the queue is short, or it would fill Redis while no worker runs.
 
     It keeps no file, so any number of beats may run.
     """
@@ -66,14 +66,14 @@ app.conf.update(
         task.name: {"task": task.name, "schedule": seconds}
         for task, seconds in ((tasks.sweep_games, due_games.SWEEP_SECONDS), (tasks.sweep_mail, by_mail.SWEEP_SECONDS))
     },
-    beat_scheduler="unosite.celery:Bell",
+    beat_scheduler="unosite.celery:SweepScheduler",
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
     broker_transport_options=_TIMEOUTS,
     broker_use_ssl=_VERIFIED_TLS if urlsplit(settings.REDIS_URL).scheme == "rediss" else None,
     task_default_queue=_QUEUE,
     task_ignore_result=True,
-    worker_cancel_long_running_tasks_on_connection_loss=True,  # none is such; unset, Celery warns at each outage
+    worker_cancel_long_running_tasks_on_connection_loss=True,  # has no effect here, but silences a warning
     worker_enable_remote_control=False,
     # Threads share one database pool, and one is always free beside the mail lanes and the game sweep.
     worker_pool="threads",

@@ -22,7 +22,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def too_large(request: HttpRequest) -> HttpResponse:
-    reason = _("That is too large. The limit is %(form)d MB, or %(record)d MB for a game record once you log in.")
+    reason = _("That is too large. The limit is %(form)d MB, or %(record)d MB for a logged-in player's game record.")
     return _refuse(request, 413, reason % {"form": bodies.MAX_FORM_BYTES >> 20, "record": MAX_RECORD_BYTES >> 20})
 
 

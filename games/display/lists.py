@@ -8,7 +8,7 @@ from django.db.models import Prefetch, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.presence import ONLINE
+from accounts.presence import is_online
 from games.engine import Card, Rules
 from games.models import Game, Invitation, Seat, Status
 
@@ -27,7 +27,7 @@ class Seated(NamedTuple):
 
     @classmethod
     def of(cls, seat: Seat) -> Self:
-        online = seat.user is not None and seat.user.seen_within(ONLINE)
+        online = seat.user is not None and is_online(seat.user)
         return cls(name=str(seat), online=online, rating=str(getattr(seat.user, "rating", "")))
 
 

@@ -119,6 +119,7 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
         "deadline": moment(snapshot.deadline),
         "can_give_time": playing and not my_turn and _can_be_extended(snapshot, on_turn),
         "result": "" if on_turn else story.result(view, names),
+        "left_out": me is not None and me.user_id in snapshot.left_out,
         "can_rematch": me is not None and any(player is not me and not player.gone for player in snapshot.players),
         "rated_players": [player for player in snapshot.players if player.rating is not None],
         "recap": recap,

@@ -2,8 +2,10 @@
 
 from datetime import date, datetime, time, timedelta
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
+from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy as _
 
@@ -59,11 +61,7 @@ class SleepForm(PreferencesForm):
 
 class AwayForm(forms.Form):
     last_day = forms.DateField(
-        label=_("My last day away"),
-        required=False,
-        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
-        # So that a page left open does not send somebody away again who has come back since.
-        show_hidden_initial=True,
+        label=_("My last day away"), required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
     )
     stand_in_after = forms.TypedChoiceField(
         label=_("The stand-in moves"),
@@ -81,20 +79,29 @@ class AwayForm(forms.Form):
 
     def clean_last_day(self) -> date | None:
         day: date | None = self.cleaned_data["last_day"]
-        if not self._sets_the_day():
-            return day
-        if day is None and self.data.get("section") != "away":
+        if day is None and self.data.get("section") != "away":  # emptied, and saved with another section
             return None
         if day is None or not 0 <= (day - timezone.localdate()).days <= MAX_AWAY_DAYS:
             raise forms.ValidationError(gettext("Choose a day in the next %(days)d days.") % {"days": MAX_AWAY_DAYS})
         return day
 
-    def _sets_the_day(self) -> bool:
-        return self.data.get("section") == "away" or "last_day" in self.changed_data
-
     def chosen(self) -> dict[str, Any]:
-        fields = {"stand_in_after": self.cleaned_data["stand_in_after"]}
-        if self._sets_the_day():
-            day = self.cleaned_data["last_day"]
-            fields["away_until"] = datetime.combine(day + timedelta(days=1), time(), self.user.zone) if day else None
-        return fields
+        day = self.cleaned_data["last_day"]
+        return {
+            "away_until": datetime.combine(day + timedelta(days=1), time(), self.user.zone) if day else None,
+            "stand_in_after": self.cleaned_data["stand_in_after"],
+        }
+
+
+def as_sent(form: forms.Form, data: QueryDict) -> str:
+    """This form's fields among those posted, as one text."""
+    return urlencode([(name, value) for name in form.fields for value in sorted(data.getlist(name)) if value])
+
+
+def as_shown(form: forms.Form) -> str:
+    """What `as_sent` gives when this form comes back untouched."""
+    data = QueryDict(mutable=True)
+    for field in form:
+        value = "on" if field.value() is True else field.field.widget.format_value(field.value())
+        data.setlist(field.name, value if isinstance(value, list) else [value or ""])
+    return as_sent(form, data)

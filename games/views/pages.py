@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
@@ -57,6 +58,7 @@ def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Logging in replaces the CSRF token, which ends the forms in every other tab."""
     ways_in = (reverse("account_login"), reverse("account_signup"))
     if viewer(request) and request.path in ways_in and "csrfmiddlewaretoken" in request.POST:
+        messages.info(request, _("You were already logged in, as %(name)s.") % {"name": request.user})
         return redirect(next_page(request) or "my_games")
     return render(request, "403.html", {"expired": True, "form_page": _referring_page(request)}, status=403)
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from accounts.presence import ONLINE
+from accounts.presence import is_online
 from accounts.sessions import member, viewer
 from accounts.views import page_or_post
 from games.display.charts import chart
@@ -39,7 +39,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "career": career,
         "chart": chart([career["ratings"]]) if career["ratings"] else None,
         "games": page_of(request, with_seats(public.order_by("-created_at"))).shown_as(row),
-        "online": player.seen_within(ONLINE),
+        "online": is_online(player),
     }
     if user and user != player:
         context |= {

@@ -16,7 +16,7 @@ from accounts.links import next_page
 from accounts.localize import reading_as
 from accounts.sessions import member
 from accounts.views import page_or_post
-from games.forms.preferences import AwayForm, OrdersForm, SleepForm
+from games.forms.preferences import AwayForm, OrdersForm, SleepForm, as_sent, as_shown
 from games.services import heavy
 from games.services.people import deletion, export, preferences
 
@@ -36,14 +36,15 @@ _SECTIONS: dict[str, Any] = {
 @page_or_post
 def settings(request: HttpRequest) -> HttpResponse:
     user, section = member(request), request.POST.get("section", "")
-    # The page is one form, so that no button drops what was typed beside another. A script may send one section.
-    sent = [name for name in _SECTIONS if name == section or "all_sections" in request.POST]
+    stored = {name: kind(instance=user) for name, kind in _SECTIONS.items()}
+    # The page is one form, so that no button drops what was typed beside another. It says what each section held when
+    # it was drawn, so that an old tab cannot undo a newer one.
+    shown = {name: request.POST.get(f"shown_{name}") for name in _SECTIONS}
+    changed = [name for name in _SECTIONS if shown[name] not in (None, as_sent(stored[name], request.POST))]
+    sent = [name for name in _SECTIONS if name == section or name in changed]
     # A form writes into its instance even when it is refused, so the submitted ones get a copy.
     edited = copy(user)
-    forms = {
-        name: kind(request.POST, instance=edited) if name in sent else kind(instance=user)
-        for name, kind in _SECTIONS.items()
-    }
+    forms = stored | {name: _SECTIONS[name](request.POST, instance=edited) for name in sent}
     if sent and all(forms[name].is_valid() for name in sent):
         preferences.change(user, **{field: value for name in sent for field, value in forms[name].chosen().items()})
         with reading_as(user):
@@ -51,7 +52,8 @@ def settings(request: HttpRequest) -> HttpResponse:
         return redirect("settings")
     blocks = page_of(request, user.blocks.select_related("blocked").order_by("-pk"))
     status = 422 if request.method == "POST" else 200
-    return render(request, "people/settings.html", {"forms": forms, "blocks": blocks}, status=status)
+    context = {"forms": forms, "blocks": blocks, "shown": [(name, as_shown(form)) for name, form in stored.items()]}
+    return render(request, "people/settings.html", context, status=status)
 
 
 @login_required

@@ -109,7 +109,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         file = form.cleaned_data["record"]
         try:
-            with heavy.in_turn(file.size > records.LARGE_BYTES):
+            with heavy.in_turn(file.size > uploads.LARGE_BYTES):
                 kept = uploads.keep_upload(user, file.read(engine.MAX_RECORD_BYTES + 1))
             return redirect("uploaded", kept.pk)
         except Refused as refusal:

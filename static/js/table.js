@@ -6,6 +6,9 @@ import { morph, parse } from "./morph.js";
 import { animate } from "./motion.js";
 import { closePopup } from "./popups.js";
 
+// Longer than the server waits for its database, so that its own reason is heard.
+const PATIENCE = 25000;
+
 const byId = (id) => document.getElementById(id);
 const room = document.querySelector(".room");
 const table = byId("table");
@@ -94,7 +97,7 @@ async function send(form, body) {
   sending.add(name);
   try {
     closePopup();
-    const options = { method: "POST", body, headers: { "X-Live": "look" }, signal: abortAfter(15000) };
+    const options = { method: "POST", body, headers: { "X-Live": "look" }, signal: abortAfter(PATIENCE) };
     const response = await fetch(form.getAttribute("action"), options);
     if (response.status === 204) {
       alerts.replaceChildren();

@@ -29,6 +29,7 @@ def log():
     [
         (psycopg.OperationalError("refused\n\tIs it running?"), "PostgreSQL is unreachable: refused Is it running?"),
         (psycopg.errors.AdminShutdown("stopping"), "PostgreSQL is unreachable: stopping"),
+        (psycopg.errors.DiskFull("no room"), "PostgreSQL cannot save: no room"),
         (redis.ConnectionError("refused"), "Redis is unreachable: refused"),
         (redis.TimeoutError("no answer"), "Redis is unreachable: no answer"),
     ],
@@ -45,11 +46,3 @@ def test_an_outage_is_one_line_from_each_logger_every_half_minute(log, monkeypat
 )
 def test_other_errors_are_written_in_full_every_time(log, error):
     assert all(type(error).__name__ in log(error) for _ in range(2))
-
-
-def test_a_full_disk_is_one_line_too(log):
-    error = psycopg.errors.DiskFull("could not extend file")
-    assert [log(error).strip().endswith("PostgreSQL cannot save: could not extend file") for _ in range(2)] == [
-        True,
-        False,
-    ]

@@ -60,7 +60,7 @@ FORMS = [
     ("/settings/", {"section": "orders", "draw_order": "slow", "other_orders": "answer"}, ""),
     ("/settings/", {"section": "sleep", "sleep_start": "23:00", "sleep_end": "07:00"}, ""),
     ("/settings/", {"section": "away", "last_day": "2027-01-10", "stand_in_after": 0}, ""),
-    ("/settings/", {"all_sections": "", "last_day": "2027-01-10", "initial-last_day": ""}, ""),
+    ("/settings/", {f"shown_{name}": "" for name in ("display", "mail", "orders", "sleep", "away")}, ""),
     ("/settings/back/", {"next": "/"}, ""),
     ("/settings/delete/", {"password": "wrong"}, ""),
     (GAME + "move/", MOVE, ""),

@@ -7,7 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from games.services import heavy
-from games.services.play import records
+from games.services.play import records, uploads
 from games.views import preferences
 from tests.support.routes import RECORD
 from tests.support.visits import won
@@ -17,7 +17,7 @@ from unosite import handler
 @pytest.mark.parametrize("large", [True, False])
 def test_only_large_work_waits_its_turn_and_never_on_the_threads_for_moves(monkeypatch, as_user, ana, rui, large):
     if large:
-        for module, name in ((records, "LARGE_BYTES"), (records, "LONG_MOVES"), (preferences, "_MANY_GAMES")):
+        for module, name in ((uploads, "LARGE_BYTES"), (records, "LONG_MOVES"), (preferences, "_MANY_GAMES")):
             monkeypatch.setattr(module, name, 0)
     client, game = as_user(ana), won(ana, rui).get_absolute_url()
     file = SimpleUploadedFile("game.json", json.dumps(RECORD).encode())

@@ -92,7 +92,7 @@ def test_a_backup_is_one_moment_and_holds_up_no_writer(new_site, postgres, tmp_p
         new_site(DATABASE_URL=url).python(f"""
             from concurrent.futures import ThreadPoolExecutor
             from django.core.management import call_command
-            from games.services import backup_file
+            from unosite.backup import archive
             from tests.support.scenes import person
 
             def write_with_a_sign_up_under_way(path, entries, write=archive.write):
@@ -114,14 +114,14 @@ def test_an_older_schema_is_backed_up_as_it_is_and_migrated_on_when_restored(new
     new_site().python(f"""
         from django.core.management import call_command
         from django.db.migrations.loader import MigrationLoader
-        from games.services import backups
+        from unosite.backup.database import back_up
         from pathlib import Path
         call_command("migrate", "accounts", "0001")
         call_command("migrate", "account", "0001")
         apps = MigrationLoader(None).project_state([("accounts", "0001_initial"), ("account", "0001_initial")]).apps
         ana = apps.get_model("accounts.User").objects.create(username="Ana", name_key="ana")
         apps.get_model("account.EmailAddress").objects.create(user=ana, email="ANA@example.org")
-        backups.back_up(Path({str(file)!r}))
+        back_up(Path({str(file)!r}))
         print("null")
     """)
     assert "games.Game" not in tables(file)

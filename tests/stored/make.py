@@ -62,8 +62,7 @@ def _people():
 def _games(ana, rui, joao, bia, leaver):
     from accounts.models import User
     from games.models import Message, Seat
-    from games.services import privacy
-    from games.services.people import chat
+    from games.services.people import chat, deletion
     from games.services.play import records, turns, uploads
     from games.services.play.lock import locked
     from games.services.seating import opening, waiting_room
@@ -101,7 +100,7 @@ def _games(ana, rui, joao, bia, leaver):
     Seat.objects.filter(game=games["playing"], user=ana).update(orders=["draw", "answer"])
     with locked(games["left"].pk) as table:
         chat.say(table, leaver, "Goodbye")
-    privacy.delete_account(leaver)
+    deletion.delete_account(leaver)
     uploads.keep_upload(ana, records.dumps(records.export(games["resigned"])).encode())
     return games
 

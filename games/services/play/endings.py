@@ -14,7 +14,7 @@ from .lock import Table
 def finish(table: Table) -> None:
     game = table.game
     game.status, game.finished_at = Status.FINISHED, timezone.now()
-    # Only now: figures that moved during a game would give away which moves were standing orders.
+    # Profiles show these figures. If they changed during a game, they would reveal which moves were standing orders.
     log = list(game.log.values_list("move", "by", "waited"))
     for seat in table.seats:
         own = [(by, waited) for move, by, waited in log if move["seat"] == seat.number]

@@ -53,7 +53,8 @@ class Table:
 
     def save(self, also_tell: Iterable[int] = ()) -> None:
         """Write the game and, once that is committed, show it on every open page."""
-        # One step a move, however many share a save: a page's revision must not tell orders from moves by hand.
+        # Standing orders are saved together with the move that set them off. If a save counted once, an opponent could
+        # tell them from moves by hand by comparing the revision with the version, so each move counts.
         moves = self.game.version - self._stored["version"]
         self.game.revision += moves if moves and self._stored["status"] == Status.PLAYING else moves + 1
         lobby_news = self.game.status == Status.WAITING or self.game.status != self._stored["status"]

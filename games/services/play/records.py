@@ -13,8 +13,7 @@ from games.services.refusals import Refused
 
 from .lock import Table
 
-# Reading or playing through more than this is heavy work.
-LARGE_BYTES, LONG_MOVES = 128 * 1024, 2000
+LONG_MOVES = 2000  # playing through more is heavy work
 
 
 def export(game: Game) -> dict[str, Any]:

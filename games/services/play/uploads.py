@@ -11,9 +11,8 @@ from games import engine
 from games.models import Upload
 from games.services.refusals import hold_active
 
-from .records import LARGE_BYTES
-
 UPLOADS_KEPT = 10
+LARGE_BYTES = 128 * 1024  # reading more is heavy work
 
 
 def keep_upload(user: User, data: bytes) -> Upload:

@@ -12,7 +12,7 @@ from accounts import addresses
 from accounts.models import Letter, User
 from tests.support.forms import submit
 from tests.support.scenes import PASSWORD, person
-from tests.support.visits import boss, logs_in, sign_up, texts
+from tests.support.visits import NEW_PASSWORD, boss, logs_in, sign_up, texts
 
 pytestmark = pytest.mark.usefixtures("clock")
 NEW = "new@example.org"
@@ -71,6 +71,13 @@ def test_the_old_address_is_told(as_user, ana):
     change(as_user(ana))
     told = Letter.objects.get(address=ana.email)
     assert (told.subject, NEW in told.text, "confirm-email" in told.text) == ("Your address is changing", True, False)
+
+
+def test_a_new_password_cancels_a_change(as_user, ana):
+    client = as_user(ana)
+    change(client)
+    client.post("/accounts/password/change/", {"oldpassword": PASSWORD, **NEW_PASSWORD})
+    assert (addresses.pending(ana), ana.address_confirmed()) == ("", True)
 
 
 def test_a_cancelled_or_replaced_change_ends_its_link(as_user, ana):

@@ -4,6 +4,7 @@ import pytest
 
 from accounts.models import User
 from tests.support.forms import submit
+from tests.support.play import NIGHT
 from tests.support.scenes import dealt
 from tests.support.visits import page, texts
 
@@ -69,10 +70,15 @@ def test_one_refused_section_saves_none_and_loses_none(as_user, ana):
     assert str(User.objects.get().sleep) == "Asia/Tokyo 23:00 07:00"
 
 
-def test_a_page_left_open_does_not_send_me_away_again(clock, as_user, ana):
-    User.objects.update(away_until=clock.now.replace(day=9))
+def test_a_page_left_open_undoes_nothing_that_changed_in_another_section(clock, as_user, ana):
+    User.objects.update(
+        away_until=clock.now.replace(day=9), stand_in_after=0, other_orders=["answer", "play_only"], **NIGHT
+    )
     client = as_user(ana)
     shown = client.get("/settings/")
-    client.post("/settings/back/")
+    newer = {"away_until": None, "mail_mode": "none", "other_orders": [], "sleep_start": None, "sleep_end": None}
+    User.objects.update(**newer)
     submit(client, shown, "#display button", theme="dark")
-    assert User.objects.values_list("theme", "away_until").get() == ("dark", None)
+    assert User.objects.values("theme", *newer).get() == {"theme": "dark", **newer}
+    submit(client, shown, "#mail button")
+    assert User.objects.get().theme == "dark"
