@@ -123,7 +123,7 @@ def give_time(table: Table, user: User, turn_number: int | None) -> None:
         raise Stale(_("That turn is already over."))
     if seat is table.on_turn or seat.number in table.state.out:
         raise Refused(_("Only an opponent can give more time."))
-    # More time could carry the turn past the end of their absence. It would then be theirs, and nothing would tell them.
+    # More time could carry the turn past the end of their absence. It would be theirs again, with no notice.
     if any(game.stand_in_moves_at(person) for person in table.people):
         raise Refused(_("That player is away, and a stand-in takes this turn."))
     if game.extensions >= MAX_EXTENSIONS:
