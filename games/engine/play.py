@@ -1,6 +1,8 @@
 """What a deal and a move do."""
 
-from operator import itemgetter
+from dataclasses import make_dataclass
+from operator import attrgetter
+from typing import Any
 
 from .cards import COLOR, DECK, FACE, Card, Cards, Color, in_deck_order, points, shuffle
 from .events import Event
@@ -14,7 +16,8 @@ _NO_OPENING = {"plain": ("wild", "wild4", "draw2", "skip"), "effects": ("wild4",
 _NOBODY: frozenset[int] = frozenset()
 # Builds a named tuple from all its fields in half the time its constructor takes. For what every move builds.
 _new = tuple.__new__
-_state_fields = itemgetter(*State._fields)
+_state_fields = attrgetter(*State._fields)
+_StateFields: Any = make_dataclass("_StateFields", [*State._fields, "events"], slots=True)
 
 
 def deal(players: int, seed: str, rules: Rules = HOUSE) -> tuple[State, list[Event]]:
@@ -43,10 +46,11 @@ def apply(state: State, move: Move) -> tuple[State, list[Event]]:
     return draft.state(), draft.events
 
 
-class _Draft:
+class _Draft(_StateFields):  # type: ignore[misc]
     """A state that can be changed, which lives for one move. It has every field of `State`, by name."""
 
     # The types of those that the rules below read.
+    events: list[Event]
     rules: Rules
     seed: str
     draw: Cards
@@ -66,12 +70,13 @@ class _Draft:
     rounds: tuple[Round, ...]
 
     def __init__(self, state: State) -> None:
-        self.__dict__ = state._asdict()
-        self.hands = list(state.hands)
-        self.events: list[Event] = []
+        _StateFields.__init__(self, *state, [])
+        self.hands: Any = list(state.hands)
 
     def state(self) -> State:
-        return _new(State, _state_fields(self.__dict__ | {"hands": tuple(self.hands)}))
+        """The outcome. The draft cannot be changed after this."""
+        self.hands = tuple(self.hands)
+        return _new(State, _state_fields(self))
 
     def make(self, move: Move) -> None:
         seat, action = move.seat, move.action
