@@ -166,7 +166,7 @@ def _start(value: Any, rules: Rules, seed: str, players: int) -> State:
 
 def _moves(value: Any, players: int) -> tuple[tuple[Move, ...], RecordError | None]:
     moves: list[Move] = []
-    distinct: dict[Move, Move] = {}  # a long game repeats few moves, and one copy of each will do
+    distinct: dict[Move, Move] = {}  # a replay is kept in memory, and one copy of each move will do
     for entry in field.items(value, "moves", 0, MAX_MOVES):
         try:
             move = _move(entry, players)

@@ -16,6 +16,7 @@ from .record_error import RecordError
 MAX_NESTING = 32
 MAX_DIGITS = 15  # what every JSON reader holds exactly
 _KEYS_COMPARED = 1000  # past so many in one object, only the keys that are used count as repeats
+_ENTRIES_SHARED = 20_000
 
 _SPACE = re.compile(r"[ \t\n\r]*")
 # A short object with nothing nested, such as a move, which the standard decoder reads much faster.
@@ -65,10 +66,14 @@ class Scanner:
 
     def entries(self, shape: ListOf, depth: int) -> list[Any]:
         kept: list[Any] = []
+        distinct: dict[str, Any] = {}  # a long game repeats few moves, and one copy of each will do
         for _ in self.members("]"):
             entry = self.value(shape.entry, depth)
-            if len(kept) <= shape.most:
-                kept.append(entry)
+            if len(kept) > shape.most:
+                continue
+            if type(entry) is dict and len(distinct) < _ENTRIES_SHARED:
+                entry = distinct.setdefault(repr(entry), entry)
+            kept.append(entry)
         return kept
 
     def pairs(self, keys: dict[str, Shape], depth: int) -> Iterator[tuple[str, Any]]:

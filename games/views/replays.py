@@ -109,8 +109,8 @@ def upload(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         file = form.cleaned_data["record"]
         try:
-            with heavy.in_turn(file.size > uploads.LARGE_BYTES):
-                kept = uploads.keep_upload(user, file.read(engine.MAX_RECORD_BYTES + 1))
+            with heavy.in_turn(large := file.size > uploads.LARGE_BYTES):
+                kept = uploads.keep_upload(user, file, large)
             return redirect("uploaded", kept.pk)
         except Refused as refusal:
             form.add_error(None, str(refusal))

@@ -1,5 +1,7 @@
 """No list costs more queries for being longer."""
 
+from io import BytesIO
+
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -22,7 +24,7 @@ def one_more_of_everything(me, table, number):
     Block.objects.create(user=me, blocked=blocked)
     Report.objects.create(message=Message.objects.create(game=table, user=other, text="hi"), reporter=me)
     letters.reset_password(other, other.email, "link")
-    uploads.keep_upload(me, RECORD.replace(b'"0"', b'"%d"' % other.pk))
+    uploads.keep_upload(me, BytesIO(RECORD.replace(b'"0"', b'"%d"' % other.pk)))
 
 
 def test_no_list_costs_more_queries_for_being_longer(clock, as_user, rui):

@@ -4,6 +4,7 @@ import json
 import tempfile
 from datetime import UTC, datetime, time, timedelta
 from importlib.metadata import version
+from io import BytesIO
 from pathlib import Path
 
 import time_machine
@@ -101,7 +102,7 @@ def _games(ana, rui, joao, bia, leaver):
     with locked(games["left"].pk) as table:
         chat.say(table, leaver, "Goodbye")
     deletion.delete_account(leaver)
-    uploads.keep_upload(ana, records.dumps(records.export(games["resigned"])).encode())
+    uploads.keep_upload(ana, BytesIO(records.dumps(records.export(games["resigned"])).encode()))
     return games
 
 

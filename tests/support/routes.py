@@ -3,6 +3,7 @@
 import json
 import re
 from copy import deepcopy
+from io import BytesIO
 from types import SimpleNamespace
 
 from allauth.account.forms import default_token_generator
@@ -58,7 +59,7 @@ class World(SimpleNamespace):
             waiting=waiting(owner, opponent, size=5, guests=(guest,)),
             public=dealt(opponent, owner, public=True),
             message=Message.objects.create(game=running, user=opponent, text="hello"),
-            upload=uploads.keep_upload(owner, json.dumps(RECORD).encode()),
+            upload=uploads.keep_upload(owner, BytesIO(json.dumps(RECORD).encode())),
         )
 
     def path(self, route, game="running"):

@@ -2,6 +2,8 @@
 
 import json
 import zlib
+from concurrent.futures import ThreadPoolExecutor
+from typing import IO
 
 from django.db import transaction
 from django.utils import timezone
@@ -15,12 +17,20 @@ UPLOADS_KEPT = 10
 LARGE_BYTES = 128 * 1024  # reading more is heavy work
 
 
-def keep_upload(user: User, data: bytes) -> Upload:
-    """Raises ``RecordError`` unless the file is a record with only legal moves."""
-    record = engine.read_record(data)
+# The allocator keeps freed memory for each thread apart, so large files are all read on the same one.
+_reader = ThreadPoolExecutor(1, thread_name_prefix="records")
+
+
+def _game_in(file: IO[bytes]) -> bytes:
+    record = engine.read_record(file.read(engine.MAX_RECORD_BYTES + 1))
     for _ in engine.steps(record):
         pass
-    zipped = zlib.compress(json.dumps(record.as_json(), separators=(",", ":")).encode())
+    return zlib.compress(json.dumps(record.as_json(), separators=(",", ":")).encode())
+
+
+def keep_upload(user: User, file: IO[bytes], large: bool = False) -> Upload:
+    """Raises ``RecordError`` unless the file is a record with only legal moves."""
+    zipped = _reader.submit(_game_in, file).result() if large else _game_in(file)
     with transaction.atomic():
         hold_active(user)
         # The same game again, as a second tap sends it, is the same upload.

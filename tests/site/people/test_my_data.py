@@ -1,6 +1,7 @@
 """Taking a copy of one's data, and deleting one's account."""
 
 import json
+from io import BytesIO
 
 import pytest
 from django.apps import apps
@@ -94,7 +95,7 @@ def test_no_row_keeps_my_name_address_or_words(delete, as_user, ana):
     client.post(f"/games/{game.pk}/chat/", {"text": "Zuleica was here"})
     as_user(ana).post(f"/games/{game.pk}/chat/{Message.objects.get().pk}/report/")
     Client().post("/accounts/password/reset/", {"email": leaver.email})
-    uploads.keep_upload(leaver, json.dumps(RECORD).encode())
+    uploads.keep_upload(leaver, BytesIO(json.dumps(RECORD).encode()))
     edit = {"username": "Zuleica", "email": leaver.email, "mail_mode": "none", "is_active": "on"}
     assert as_user(admin).post(f"/admin/accounts/user/{leaver.pk}/change/", edit).status_code == 302
     delete(leaver)

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from io import BytesIO
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -88,7 +89,7 @@ def test_a_shuffle_that_cannot_be_confirmed_is_not(upload, more, note):
 def test_my_last_ten_are_kept(clock, ana, rui):
     kept = []
     for number, user in enumerate([rui] + [ana] * 11):
-        kept.append(uploads.keep_upload(user, TEXT.replace("João", str(number)).encode()))
+        kept.append(uploads.keep_upload(user, BytesIO(TEXT.replace("João", str(number)).encode())))
         clock.jump(seconds=1)
     assert set(Upload.objects.all()) == {kept[0], *kept[2:]}
 
