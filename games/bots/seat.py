@@ -1,6 +1,7 @@
 """What any player, bot or standing order, reads straight off its view."""
 
-from games.engine import COLOR, Move, View
+from games.engine import Move, View
+from games.engine.legality import is_bluff
 
 
 def plays(view: View) -> list[Move]:
@@ -23,9 +24,8 @@ def call_or_catch(view: View) -> Move | None:
 
 def bluffs(view: View, move: Move) -> bool:
     """Whether this is a +4 that would lose a challenge."""
-    if move.card != "wild4" or not view.rules.challenge or view.pending or view.color is None:
-        return False
-    return any(COLOR[card] == view.color for card in view.hand)
+    can_be_challenged = move.card == "wild4" and view.rules.challenge and not view.pending
+    return can_be_challenged and is_bluff(view.hand, view.color)
 
 
 def with_uno(view: View, move: Move) -> Move:

@@ -93,7 +93,7 @@ class Learner:
             if seat == own:
                 move = with_uno(seen, self._try(state, seen, log, choices))
             else:
-                move = choose(opponents[seat - (seat > own)], seen, (), self.rng)
+                move = choose(opponents[seat - 1 if seat > own else seat], seen, (), self.rng)
             state, events = apply(state, move)
         winner, held = state.rounds[0]
         reward = (winner == own) - 1 / players

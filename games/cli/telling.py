@@ -1,9 +1,9 @@
 """A game told in English words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 
-from games.engine import COLOR, FACE, PRESETS, Card, Cards, Event, Record, Rules, State, Step, in_deck_order
+from games.engine import COLOR, FACE, Card, Cards, Event, Record, Rules, State, Step, in_deck_order
+from games.engine.rules import nearest_preset
 
 _FACES = {"skip": "Skip", "reverse": "Reverse", "draw2": "+2", "wild": "Wild", "wild4": "Wild +4"}
 _SENTENCES = {
@@ -67,13 +67,8 @@ def tell_outcome(state: State, players: Sequence[str]) -> Iterator[str]:
 
 def _rules(rules: Rules) -> str:
     """The nearest preset, and the options that differ from it."""
-    options = asdict(rules).items()
-    changes = {
-        name: [f"{option} {str(value).lower()}" for option, value in options if value != getattr(preset, option)]
-        for name, preset in PRESETS.items()
-    }
-    nearest = min(changes, key=lambda name: len(changes[name]))
-    return ", ".join([nearest, *changes[nearest]])
+    preset, changed = nearest_preset(rules)
+    return ", ".join([preset, *(f"{option} {str(getattr(rules, option)).lower()}" for option in changed)])
 
 
 def _event(event: Event, players: Sequence[str]) -> str:

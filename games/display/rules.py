@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from django.utils.translation import gettext, gettext_lazy as _
 
-from games.engine import PRESETS, Rules
+from games.engine import Rules
+from games.engine.rules import nearest_preset
 
 from .times import duration
 
@@ -70,22 +71,15 @@ def value_name(option: str, value: str | int) -> str:
     return gettext("To %(points)s points") % {"points": value} if value else gettext("One round")
 
 
-def _nearest(rules: Rules) -> tuple[str, list[str]]:
-    """The preset these rules are closest to, and the options in which they differ from it."""
-    differences = {
-        name: [option for option in OPTIONS if getattr(rules, option) != getattr(preset, option)]
-        for name, preset in PRESETS.items()
-    }
-    return min(differences.items(), key=lambda item: len(item[1]))
-
-
 def name(rules: Rules) -> str:
-    preset, changed = _nearest(rules)
+    preset, changed = nearest_preset(rules)
     return gettext("%(preset)s, adjusted") % {"preset": PRESET_NAMES[preset]} if changed else str(PRESET_NAMES[preset])
 
 
 def changes(rules: Rules) -> list[str]:
-    return [f"{OPTIONS[option].label}: {value_name(option, getattr(rules, option))}" for option in _nearest(rules)[1]]
+    return [
+        f"{OPTIONS[option].label}: {value_name(option, getattr(rules, option))}" for option in nearest_preset(rules)[1]
+    ]
 
 
 def in_full(rules: Rules) -> list[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from .cards import COLOR, COLORS, FACE, Card, Color
+from .cards import COLOR, COLORS, FACE, Card, Cards, Color
 from .moves import PLAYER_ACTIONS, SITE_ACTIONS, Move, Refusal
 from .rules import MAX_PLAYERS
 from .state import State
@@ -21,12 +21,18 @@ def answering(top: Card, stacking: str) -> frozenset[Card]:
     return frozenset(card for card in FACE if FACE[card] in faces)
 
 
-def _playable(state: State) -> frozenset[Card]:
+def playable(state: State) -> frozenset[Card]:
+    """The cards that the seat on turn may play, if it holds them."""
     if state.drawn:
         return frozenset((state.drawn,))
     if state.pending:
         return answering(state.discard[-1], state.rules.stacking)
     return matching(state.discard[-1], state.color)
+
+
+def is_bluff(hand: Cards, color: Color | None) -> bool:
+    """Whether a +4 from this hand, played on this colour, loses a challenge."""
+    return color is not None and any(COLOR[card] == color for card in hand)
 
 
 def _needs_target(state: State, play: Move) -> bool:
@@ -48,7 +54,7 @@ def _opponents(state: State, seat: int) -> list[int]:
 
 def card_refusal(state: State, card: Card) -> Refusal | None:
     """Why the player on turn may not play this card of theirs, if they may not."""
-    if card in _playable(state):
+    if card in playable(state):
         return None
     return Refusal.ONLY_DRAWN if state.drawn else Refusal.PENALTY_PENDING if state.pending else Refusal.NO_MATCH
 
@@ -58,7 +64,7 @@ def _play_refusal(state: State, move: Move) -> Refusal | None:
     hand = state.hands[seat]
     if card is None or card not in hand:
         return Refusal.NOT_IN_HAND
-    if card not in _playable(state):
+    if card not in playable(state):
         return card_refusal(state, card)
     if count != 1:
         if count != 2:
@@ -128,10 +134,10 @@ def legal_moves(state: State, seat: int | None = None) -> list[Move]:
         return []
     moves: list[Move] = []
     if seat is None or seat == turn:
-        seat, playable, plays = turn, _playable(state), _PLAYS[turn]
+        seat, allowed, plays = turn, playable(state), _PLAYS[turn]
         fitting: list[Card] = []
         for card in state.hands[seat]:
-            if card in playable:
+            if card in allowed:
                 if card not in fitting:
                     moves += plays[card]
                 elif state.rules.pairs and COLOR[card] and fitting.count(card) == 1:

@@ -6,7 +6,7 @@ from typing import Any
 
 from .cards import COLOR, DECK, FACE, Card, Cards, Color, in_deck_order, points, shuffle
 from .events import Event
-from .legality import matching, refusal
+from .legality import is_bluff, playable, refusal
 from .moves import IllegalMove, Move
 from .rules import HAND_SIZE, HOUSE, MAX_PLAYERS, MIN_PLAYERS, Rules
 from .state import Round, State, WildFour
@@ -162,13 +162,12 @@ class _Draft(_StateFields):  # type: ignore[misc]
         if self.pending:
             self.pay(seat)
             return
-        playable = matching(self.discard[-1], self.color)
         cards = last = self.take(seat, 1)
-        while self.rules.draw == "until_playable" and last and last[0] not in playable:
+        while self.rules.draw == "until_playable" and last and last[0] not in playable(self):
             last = self.take(seat, 1)
             cards += last
         self.events.append(_new(Event, ("draw", seat, cards, len(cards), None, None)))
-        if last and last[0] in playable:
+        if last and last[0] in playable(self):
             self.drawn = last[0]
         else:
             self.end_turn(seat)
@@ -241,7 +240,7 @@ class _Draft(_StateFields):  # type: ignore[misc]
     def challenge(self, seat: int) -> None:
         four = self.wild_four
         assert four is not None
-        bluffed = four.color is not None and any(COLOR[card] == four.color for card in four.hand)
+        bluffed = is_bluff(four.hand, four.color)
         self.events.append(Event("bluff" if bluffed else "no_bluff", seat, in_deck_order(four.hand), target=four.seat))
         if bluffed:
             self.give(four.seat, self.pending, "penalty")

@@ -45,3 +45,12 @@ CHOICES: dict[str, tuple[str, ...] | tuple[bool, ...]] = {
     for option in fields(Rules)
     if option.name != "target"
 }
+
+
+def nearest_preset(rules: Rules) -> tuple[str, list[str]]:
+    """The preset that these rules are closest to, and the options in which they differ from it."""
+    differences = {
+        name: [option.name for option in fields(Rules) if getattr(rules, option.name) != getattr(preset, option.name)]
+        for name, preset in PRESETS.items()
+    }
+    return min(differences.items(), key=lambda item: len(item[1]))

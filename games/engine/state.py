@@ -41,7 +41,7 @@ class State(NamedTuple):
     shuffles: int = 1
     rounds: tuple[Round, ...] = ()
     winner: int | None = None
-    # A new field needs a default, which is its value in the games that were stored without it.
+    # A new field needs a default, which stored games get. It must keep that value while its option is off.
 
     @property
     def top(self) -> Card:

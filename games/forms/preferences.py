@@ -2,7 +2,6 @@
 
 from datetime import date, datetime, time, timedelta
 from typing import Any
-from urllib.parse import urlencode
 
 from django import forms
 from django.http import QueryDict
@@ -93,15 +92,14 @@ class AwayForm(forms.Form):
         }
 
 
-def as_sent(form: forms.Form, data: QueryDict) -> str:
-    """This form's fields among those posted, as one text."""
-    return urlencode([(name, value) for name in form.fields for value in sorted(data.getlist(name)) if value])
-
-
-def as_shown(form: forms.Form) -> str:
-    """What `as_sent` gives when this form comes back untouched."""
+def as_shown(form: forms.Form) -> QueryDict:
+    """What a browser sends when this form comes back untouched."""
     data = QueryDict(mutable=True)
     for field in form:
         value = "on" if field.value() is True else field.field.widget.format_value(field.value())
         data.setlist(field.name, value if isinstance(value, list) else [value or ""])
-    return as_sent(form, data)
+    return data
+
+
+def changed_fields(form: forms.Form, posted: QueryDict, shown: QueryDict) -> list[str]:
+    return [name for name in form.fields if set(posted.getlist(name)) - {""} != set(shown.getlist(name)) - {""}]

@@ -10,7 +10,10 @@ from .game import Game, new_id
 
 
 class Notice(Outgoing):
-    """A piece of news for a person. It is put into words only when sent, if it still matters then."""
+    """A piece of news for a person. It is put into words only when sent, if it still matters then.
+
+    The fields below are the news, and never change. Those of `Outgoing` belong to its mail alone.
+    """
 
     class Kind(models.TextChoices):
         INVITED = "invited"

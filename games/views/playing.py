@@ -16,7 +16,7 @@ from accounts.middleware import is_refresh
 from accounts.once import once
 from accounts.sessions import member, viewer
 from accounts.views import page_or_post
-from games.display import story, table as display
+from games.display import story, table as table_display
 from games.forms.chat import ChatForm
 from games.forms.moves import read_move, whole_number
 from games.forms.preferences import GameOrdersForm
@@ -47,8 +47,8 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
     context = {
         "game_id": game_id,
         "title": story.opponents(snapshot.players, user),
-        "table": display.render(snapshot, user, csrf_token=get_token(request), elsewhere=elsewhere),
-        "waiting": elsewhere + 1 if display.is_turn_of(snapshot, user) else elsewhere,
+        "table": table_display.render(snapshot, user, csrf_token=get_token(request), elsewhere=elsewhere),
+        "waiting": elsewhere + 1 if table_display.is_turn_of(snapshot, user) else elsewhere,
         "refusal": refusal,
         "typed": request.POST,
     }

@@ -6,7 +6,7 @@ from typing import Any
 from allauth.decorators import rate_limit
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
@@ -16,7 +16,7 @@ from accounts.links import next_page
 from accounts.localize import reading_as
 from accounts.sessions import member
 from accounts.views import page_or_post
-from games.forms.preferences import AwayForm, OrdersForm, SleepForm, as_sent, as_shown
+from games.forms.preferences import AwayForm, OrdersForm, SleepForm, as_shown, changed_fields
 from games.services import heavy
 from games.services.people import deletion, export, preferences
 
@@ -32,19 +32,33 @@ _SECTIONS: dict[str, Any] = {
 }
 
 
+def _sent_sections(posted: QueryDict, stored: dict[str, Any]) -> dict[str, QueryDict]:
+    """The page is one form, so that no button drops what was typed beside another.
+
+    It also says what each field held when it was drawn. Only those that differ are taken, so that an old tab cannot
+    undo a newer one. A script sends one whole section instead.
+    """
+    sent = {}
+    for name, form in stored.items():
+        data, changed = posted, []
+        if (shown := posted.get(f"shown_{name}")) is not None:
+            data, changed = as_shown(form), changed_fields(form, posted, QueryDict(shown))
+            for field in ("section", *changed):
+                data.setlist(field, posted.getlist(field))
+        if changed or posted.get("section") == name:
+            sent[name] = data
+    return sent
+
+
 @login_required
 @page_or_post
 def settings(request: HttpRequest) -> HttpResponse:
-    user, section = member(request), request.POST.get("section", "")
+    user = member(request)
     stored = {name: kind(instance=user) for name, kind in _SECTIONS.items()}
-    # The page is one form, so that no button drops what was typed beside another. It says what each section held when
-    # it was drawn, so that an old tab cannot undo a newer one.
-    shown = {name: request.POST.get(f"shown_{name}") for name in _SECTIONS}
-    changed = [name for name in _SECTIONS if shown[name] not in (None, as_sent(stored[name], request.POST))]
-    sent = [name for name in _SECTIONS if name == section or name in changed]
+    sent = _sent_sections(request.POST, stored)
     # A form writes into its instance even when it is refused, so the submitted ones get a copy.
     edited = copy(user)
-    forms = stored | {name: _SECTIONS[name](request.POST, instance=edited) for name in sent}
+    forms = stored | {name: _SECTIONS[name](data, instance=edited) for name, data in sent.items()}
     if sent and all(forms[name].is_valid() for name in sent):
         preferences.change(user, **{field: value for name in sent for field, value in forms[name].chosen().items()})
         with reading_as(user):
@@ -52,7 +66,8 @@ def settings(request: HttpRequest) -> HttpResponse:
         return redirect("settings")
     blocks = page_of(request, user.blocks.select_related("blocked").order_by("-pk"))
     status = 422 if request.method == "POST" else 200
-    context = {"forms": forms, "blocks": blocks, "shown": [(name, as_shown(form)) for name, form in stored.items()]}
+    shown = [(name, as_shown(form).urlencode()) for name, form in stored.items()]
+    context = {"forms": forms, "blocks": blocks, "shown": shown}
     return render(request, "people/settings.html", context, status=status)
 
 

@@ -16,7 +16,7 @@ from accounts.links import site_link
 from accounts.sessions import member, viewer
 from accounts.views import page_or_post
 from games import engine
-from games.display import replay as display
+from games.display import replay as replay_display
 from games.display.replay import Playback
 from games.forms.moves import whole_number
 from games.forms.uploads import UploadForm
@@ -56,12 +56,12 @@ def _viewer_page(
         raise Http404
     seat = whole_number(request.GET.get("seat"))
     seat = seat if seat is not None and seat < len(names) else None
-    context |= display.board(playback, names, step, seat)
+    context |= replay_display.board(playback, names, step, seat)
     context |= {"seat": seat, "query": "" if seat is None else f"?seat={seat}"}
     # While stepping within one move list, the page keeps its own.
     if from_script(request) and request.GET.get("listed") == str(context["listed_from"]):
         return render(request, "replay/step.html", context)
-    return render(request, "replay/page.html", context | display.surroundings(playback, names, step, seat))
+    return render(request, "replay/page.html", context | replay_display.surroundings(playback, names, step, seat))
 
 
 @require_safe

@@ -12,7 +12,7 @@ from accounts.localize import reading_as
 from accounts.models import MailMode, User
 from accounts.sessions import viewer
 from accounts.views import page_or_post
-from games.display import table as display
+from games.display import table as table_display
 from games.forms.moves import read_move
 from games.services.notify import turn_links
 from games.services.play import turns
@@ -64,6 +64,6 @@ def turn_link(request: HttpRequest, token: str) -> HttpResponse:
             ending = {"game_id": seat.game_id, "moved": moved, "again": moved == "again", "over": moved == "over"}
             ending["will_write"] = user.mail_mode in (MailMode.EACH, MailMode.DIGEST)
             return render(request, "table/turn_over.html", ending, status=200 if moved else 410)
-        html = display.render(snapshot, user, turn_link=request.path, csrf_token=get_token(request))
+        html = table_display.render(snapshot, user, turn_link=request.path, csrf_token=get_token(request))
         context = {"table": html, "game_id": seat.game_id, "refusal": refusal}
         return render(request, "table/turn.html", context, status=refusal.status if refusal else 200)

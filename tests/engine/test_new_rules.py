@@ -3,11 +3,14 @@
 import json
 import random
 from dataclasses import asdict, replace
+from types import UnionType
+from typing import get_type_hints
 
 import pytest
 
 from games import engine
 from games.engine import Move, Rules, State, legality, rules
+from games.engine.state import _PLAIN_FIELDS
 
 FORMAT_1 = {
     "house": {"stacking": "same", "pairs": True, "opening": "plain", "challenge": False, "catch_window": "open",
@@ -62,3 +65,20 @@ def test_the_view_knows_the_hand_after_each_play_and_a_trimmed_play_keeps_what_i
                 assert engine.trimmed(state, padded) == play
             state = engine.apply(state, view.moves[0] if chance.random() < 0.9 else view.moves[-1])[0]
     assert bool(swaps) is seven_zero
+
+
+def test_a_field_that_is_stored_as_it_is_has_a_type_that_json_keeps():
+    def is_plain(kind):
+        return kind in (int, str, bool, type(None)) or (
+            isinstance(kind, UnionType) and all(map(is_plain, kind.__args__))
+        )
+
+    assert not any(map(is_plain, [frozenset[int], tuple[int, ...] | None]))
+    kinds = get_type_hints(State)
+    assert [name for name in _PLAIN_FIELDS if not is_plain(kinds[name])] == [], "see as_json and from_json"
+
+
+def test_a_draw_asks_the_same_rule_as_a_play_whether_a_card_fits(monkeypatch):
+    state = engine.deal(2, "0", Rules(draw="until_playable"))[0]._replace(draw=("wild", "wild4", "wild"))
+    monkeypatch.setattr(legality, "matching", lambda top, color: {"wild4"})
+    assert engine.apply(state, Move(1, "draw"))[0].drawn == "wild4"

@@ -4,7 +4,7 @@ import pytest
 
 from accounts.models import User
 from tests.support.forms import submit
-from tests.support.play import NIGHT
+from tests.support.play import NIGHT, january
 from tests.support.scenes import dealt
 from tests.support.visits import page, texts
 
@@ -82,3 +82,12 @@ def test_a_page_left_open_undoes_nothing_that_changed_in_another_section(clock, 
     assert User.objects.values("theme", *newer).get() == {"theme": "dark", **newer}
     submit(client, shown, "#mail button")
     assert User.objects.get().theme == "dark"
+
+
+def test_a_page_left_open_undoes_nothing_in_the_same_section_either(clock, as_user, ana):
+    client = as_user(ana)
+    shown, newer = client.get("/settings/"), {"mail_hand": False, "away_until": january(9, 0)}
+    User.objects.update(**newer)
+    submit(client, shown, "#mail button", digest_hour=19, stand_in_after=0)
+    assert User.objects.values_list("digest_hour", "stand_in_after").get() == (19, 0)
+    assert User.objects.values(*newer).get() == newer

@@ -36,7 +36,7 @@ def sweep() -> None:
     due = Notice.objects.filter(due_at__lte=timezone.now()).order_by("due_at").values_list("user_id", flat=True)
     for user_id in mail.one_shift(dict.fromkeys(due[:500])):
         try:
-            _mail(user_id)
+            notify(user_id)
         except (OperationalError, InterfaceError):
             raise
         except Exception:
@@ -45,7 +45,8 @@ def sweep() -> None:
             theirs.update(due_at=timezone.now() + mail.LEASE)
 
 
-def _mail(user_id: int) -> None:
+def notify(user_id: int) -> None:
+    """Send this person what is due for them now."""
     with transaction.atomic():
         user = User.objects.select_for_update(no_key=True, skip_locked=True).filter(pk=user_id).first()
         batch = _sort_out(user) if user else []
