@@ -81,7 +81,8 @@ class Player(NamedTuple):
 
 def _stamp(revision: int, players: Sequence[Player]) -> str:
     """Differs whenever a page needs redrawing: the game changed, or somebody, or their stand-in, came or went."""
-    return f"{revision}-" + "".join(f"{player.online:d}{player.stand_in:d}" for player in players)
+    stand_in = any(player.stand_in for player in players)
+    return f"{revision}-{stand_in:d}-" + "".join(f"{player.online:d}" for player in players)
 
 
 def _left_out(rematch: Game, seats: Sequence[Seat]) -> list[int]:
