@@ -1,33 +1,41 @@
 """Where the site's ways differ from allauth's."""
 
-from datetime import timedelta
+from copy import copy
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured, ValidationError
-from django.http import HttpRequest
-from django.utils import timezone
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import get_language, gettext as _
 
-from . import addresses, letters, typed
+from . import addresses, guests, letters, typed
 from .links import is_our_path, site_link, way_back
 from .localize import reading_as
 from .models import User
 from .names import name_key, validate_name
 
-INVITED_UNTIL = "invited_until"
+_INVITED, _INVITED_SECONDS = "invited", 3600
 _QUIET = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
 
 
-def admit(request: HttpRequest) -> None:
-    """Let this visitor sign up on a site that is closed to all but the invited."""
-    request.session[INVITED_UNTIL] = (timezone.now() + timedelta(hours=1)).timestamp()
+def admit(response: HttpResponse) -> None:
+    """Let this visitor sign up on a site that is closed to all but the invited.
+
+    By a cookie and not a session, so that a chat app's fetch of an invitation stores nothing.
+    """
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_signed_cookie(_INVITED, "yes", max_age=_INVITED_SECONDS, secure=secure, httponly=True, samesite="Lax")
 
 
 class Adapter(DefaultAccountAdapter):
     def is_open_for_signup(self, request: HttpRequest) -> bool:
-        return settings.UNO_SIGNUP == "open" or request.session.get(INVITED_UNTIL, 0) > timezone.now().timestamp()
+        invited = request.get_signed_cookie(_INVITED, "", max_age=_INVITED_SECONDS)
+        return settings.UNO_SIGNUP == "open" or bool(invited or guests.arriving(request))
+
+    def new_user(self, request: HttpRequest) -> Any:
+        # A guest's own row becomes the account, which so keeps every game. A copy, in case the sign-up fails.
+        return copy(guests.arriving(request)) or User()
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         username = typed.name(username)
@@ -52,6 +60,7 @@ class Adapter(DefaultAccountAdapter):
 
     def save_user(self, request: HttpRequest, user: Any, form: Any, commit: bool = True) -> Any:
         super().save_user(request, user, form, commit=False)  # hashes the password, which is too slow for a lock
+        guests.become_account(user)
         with addresses.claiming(user.email):
             user.save()
         return user
@@ -69,6 +78,13 @@ class Adapter(DefaultAccountAdapter):
     def send_password_reset_mail(self, user: Any, email: str, context: dict[str, Any]) -> None:
         with reading_as(user, get_language()):
             letters.reset_password(user, email, context["password_reset_url"] + way_back(context["request"]))
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        # The site's settings turn off allauth's other mail, or send it from a method above.
+        assert template_prefix == "account/email/login_code"
+        user = next(owner for owner in addresses.owners(email) if owner.is_active)
+        with reading_as(user, get_language()):
+            letters.login_code(user, context["code"])
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: Any = None, *args: Any, **kwargs: Any

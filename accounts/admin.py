@@ -86,10 +86,10 @@ class LetterAdmin(OutgoingAdmin):
 @admin.register(User)
 class UserAdmin(DiscreetAdmin, auth_admin.UserAdmin):  # type: ignore[type-arg]
     form = UserForm
-    list_display = ("username", "email", "is_active", "is_staff", "last_seen", "date_joined")
-    list_filter = ["is_active", "is_staff"]
-    search_fields = ["username", "name_key", "email"]
-    readonly_fields = ["last_seen", "date_joined", "language", "time_zone"]
+    list_display = ("__str__", "is_guest", "email", "is_active", "is_staff", "last_seen", "date_joined")
+    list_filter = ["is_active", "is_staff", "is_guest"]
+    search_fields = ["username", "name_key", "shown_name", "email"]
+    readonly_fields = ["shown_name", "last_seen", "date_joined", "language", "time_zone"]
     fieldsets = [
         (None, {"fields": ["username", "password", "email", "mail_mode", *readonly_fields]}),
         (_("Permissions"), {"fields": ["is_active", "is_staff", "is_superuser", "groups"]}),
@@ -99,12 +99,17 @@ class UserAdmin(DiscreetAdmin, auth_admin.UserAdmin):  # type: ignore[type-arg]
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         return super().get_queryset(request).filter(deleted=False)
 
+    def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
+        if obj and obj.is_guest:
+            return [(None, {"fields": ["is_active", *self.readonly_fields]})]
+        return super().get_fieldsets(request, obj)
+
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False  # other people's games refer to the row
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
-        if "email" in form.changed_data:
+        if "email" in form.changed_data and not obj.is_guest:
             addresses.put_in_use(obj, obj.email)
             if obj.email and not obj.address_confirmed():
                 addresses.send_link(obj, obj.email)

@@ -3,12 +3,12 @@
 from typing import Any
 
 from allauth.account import forms as allauth_forms
+from allauth.core import context, ratelimit
 from django import forms
 from django.http import HttpRequest
 from django.utils.translation import get_language, gettext as _
 
 from . import addresses, typed
-from .adapter import INVITED_UNTIL
 from .forms import AddressField
 from .localize import time_zones
 
@@ -37,6 +37,17 @@ class ResetPasswordForm(allauth_forms.ResetPasswordForm):
         return address
 
 
+class RequestLoginCodeForm(allauth_forms.RequestLoginCodeForm):
+    email = AddressField()  # type: ignore[assignment]
+
+    def clean_email(self) -> str:
+        address: str = self.cleaned_data["email"]
+        if not ratelimit.consume(context.request, action="request_login_code", key=address):
+            raise forms.ValidationError(_("Too many codes were asked for. Wait a few minutes, then try again."))
+        self._user = next((user for user in addresses.owners(address) if user.is_active), None)
+        return address
+
+
 class ChangePasswordForm(allauth_forms.ChangePasswordForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -62,7 +73,6 @@ class SignupForm(allauth_forms.SignupForm):
         return value
 
     def custom_signup(self, request: HttpRequest, user: Any) -> None:
-        request.session.pop(INVITED_UNTIL, None)
         user.language = get_language()
         if self.cleaned_data["time_zone"] in time_zones():
             user.time_zone = self.cleaned_data["time_zone"]

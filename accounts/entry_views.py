@@ -1,21 +1,34 @@
 """allauth's views, where the site's ways in differ."""
 
 from datetime import timedelta
+from functools import wraps
 from typing import Any
 
 from allauth.account import views as allauth_views
 from allauth.account.utils import perform_login
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from .entry_forms import ResetPasswordForm
+from .guests import View
 from .links import next_page, way_back
 from .models import User
 from .typed import address
+
+
+def starting_over(view: View) -> View:
+    """allauth would lead back to its page for typing a code for as long as one is awaited."""
+
+    @wraps(view)
+    def wrapped(request: HttpRequest) -> HttpResponseBase:
+        request.session.pop("account_login", None)
+        return view(request)
+
+    return wrapped
 
 
 class SignupView(allauth_views.SignupView):

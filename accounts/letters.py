@@ -9,8 +9,8 @@ from .links import site_link
 from .models import Letter, User
 
 
-def write(user: User, address: str, subject: str, body: str, button: str, link: str) -> None:
-    context = {"user": user, "subject": subject, "body": body, "button": button, "link": link}
+def write(user: User, address: str, subject: str, body: str, button: str = "", link: str = "", code: str = "") -> None:
+    context = {"user": user, "subject": subject, "body": body, "button": button, "link": link, "code": code}
     text, html = (render_to_string(f"mail/letter.{kind}", context).strip() for kind in ("txt", "html"))
     Letter.objects.create(user=user, address=address, subject=subject, text=text, html=html)
 
@@ -24,6 +24,11 @@ def address_changing(user: User, new_address: str) -> None:
     body = _("Your account asked to use %(address)s instead of this address. If that was not you, reset your password.")
     body, link = body % {"address": new_address}, site_link("account_reset_password")
     write(user, user.email, _("Your address is changing"), body, _("Reset your password"), link)
+
+
+def login_code(user: User, code: str) -> None:
+    body = _("Type this code within ten minutes, and give it to nobody. If you did not ask for it, ignore this mail.")
+    write(user, user.email, _("Your code for logging in"), body, code=code)
 
 
 def reset_password(user: User, address: str, link: str) -> None:

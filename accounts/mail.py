@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
+from email.header import Header
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -31,6 +32,12 @@ class _Message(EmailMultiAlternatives):
         return message
 
 
+def _as_header(subject: str) -> str:
+    line = " ".join(subject.split())
+    # A mail program would decode a name that looks like an encoded word, unless that is itself encoded.
+    return Header(line, "utf-8").encode(maxlinelen=900) if "=?" in line else line
+
+
 def one_shift(due: Iterable[T]) -> Iterator[T]:
     """Leaves the rest to the next sweep, so that a slow mail server cannot keep a process from stopping."""
     ends = timezone.now() + _SHIFT
@@ -55,7 +62,7 @@ def deliver(
         "Auto-Submitted": "auto-generated",
         **(headers or {}),
     }
-    message = _Message(" ".join(subject.split()), text, to=[address], headers=own_headers)
+    message = _Message(_as_header(subject), text, to=[address], headers=own_headers)
     message.attach_alternative(html, "text/html")
     problem = ""
     try:

@@ -13,8 +13,8 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from . import typed
-from .names import name_key, validate_name
+from . import avatars, typed
+from .names import MAX_SHOWN_LENGTH, name_key, validate_name
 from .sleep import Sleep
 
 
@@ -49,6 +49,17 @@ class User(AbstractUser):
     # A deleted account stays as a nameless row, so that others' replays and ratings stand.
     deleted = models.BooleanField(default=False, editable=False)
 
+    shown_name = models.CharField(max_length=MAX_SHOWN_LENGTH, blank=True)  # for private tables
+    avatar_color = models.CharField(max_length=10, blank=True)
+    avatar_symbol = models.CharField(max_length=10, blank=True)
+
+    # A guest has no address and no password, and a username that nobody sees.
+    is_guest = models.BooleanField(_("guest"), default=False, editable=False)
+    # In their personal link. Null for everybody else, since it is unique.
+    guest_key = models.CharField(max_length=32, unique=True, null=True, editable=False)  # noqa: DJ001
+    brought_by = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="guests")
+    relinked_at = models.DateTimeField(null=True, editable=False)  # when `brought_by` last made them a new link
+
     language = models.CharField(_("Language"), max_length=10, blank=True)
     time_zone = models.CharField(_("Time zone"), max_length=64, default="UTC")
     theme = models.CharField(_("Theme"), max_length=5, choices=Theme, default=Theme.AUTO)
@@ -70,7 +81,9 @@ class User(AbstractUser):
     other_orders = models.JSONField(default=list, blank=True)
 
     def __str__(self) -> str:
-        return str(_("Deleted player")) if self.deleted else self.username
+        if self.deleted:
+            return str(_("Deleted player"))
+        return (self.shown_name or str(_("Guest"))) if self.is_guest else self.username
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.name_key = name_key(self.username)
@@ -92,6 +105,24 @@ class User(AbstractUser):
         return self.username
 
     get_full_name = get_short_name
+
+    @property
+    def called(self) -> str:
+        """Their shown name, with the username that proves it, for a reader who may not know them."""
+        differs = self.shown_name not in ("", self.username) and not self.is_guest
+        return f"{self.shown_name} (@{self.username})" if differs else str(self)
+
+    @property
+    def avatar(self) -> avatars.Avatar:
+        if self.deleted:
+            return avatars.NOBODY
+        chosen = avatars.Avatar(self.avatar_color, self.avatar_symbol)
+        return chosen if all(chosen) else avatars.default_for(self.pk)
+
+    @property
+    def recently_relinked(self) -> bool:
+        # It cannot be dismissed, or whoever made the link could use it to hide that they had.
+        return self.relinked_at is not None and timezone.now() - self.relinked_at < timedelta(days=14)
 
     @property
     def zone(self) -> ZoneInfo:

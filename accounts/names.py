@@ -1,4 +1,4 @@
-"""What may be a username, and when two names are the same."""
+"""What may be a username or a shown name, and when two names are the same."""
 
 import re
 import unicodedata
@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 
 from .typed import JOINERS
 
-MAX_LENGTH = 24
-# Unicode counts these fillers and selectors as letters or marks, though they show nothing.
-_BLANK = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
+MAX_LENGTH, MAX_SHOWN_LENGTH = 24, 40
+# Unicode counts these fillers and selectors as letters, marks or symbols, though they show nothing.
+_BLANK = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
 # `a` stands for a letter or digit, and `m` for a mark. A taller pile of marks would cover the line above.
 _SHAPE = re.compile(r"am{0,4}(am{0,4}|[.-])*")
 # Letters whose mark Unicode does not split off, and the dotless i, whose capital is I.
@@ -19,7 +19,7 @@ _PLAIN = str.maketrans("øłđħı", "oldhi", JOINERS)
 
 def name_key(name: str) -> str:
     """The name without case or accents: `João`, `JOAO` and `joao` are one person."""
-    letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name.strip()).casefold())
+    letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", _BLANK.sub("", name).strip()).casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter)).translate(_PLAIN)
 
 
@@ -37,3 +37,17 @@ def validate_name(name: str) -> None:
             _("Use 2 to %(most)d letters or digits, with no spaces. After the first, . - and _ are fine too."),
             params={"most": MAX_LENGTH},
         )
+
+
+def shown_name(typed: str) -> str:
+    """A name as people say it, on one line and without the characters that steer the text around it."""
+    spaced = " ".join(unicodedata.normalize("NFC", typed).split())
+    kept = (char for char in spaced if char in JOINERS or unicodedata.category(char) not in ("Cc", "Cf", "Cs"))
+    name = " ".join("".join(kept).split())
+    if spaced and not any(unicodedata.category(char)[0] in "LNS" for char in _BLANK.sub("", name)):
+        raise ValidationError(_("Type a name that others can see, with at least one letter, digit or emoji."))
+    if len(name) > MAX_SHOWN_LENGTH:
+        raise ValidationError(_("Use at most %(most)d characters for your name."), params={"most": MAX_SHOWN_LENGTH})
+    if "mmmmm" in "".join(map(_shape, name)):
+        raise ValidationError(_("That name has too many accents on one letter."))
+    return name

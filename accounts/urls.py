@@ -1,21 +1,39 @@
+from collections.abc import Callable
+
 from allauth.account.urls import urlpatterns as allauth_routes
-from django.urls import include, path, re_path
+from django.urls import URLPattern, include, path, re_path
 
 from . import address_views, entry_views, views
+from .entry_views import starting_over
+from .guests import View, as_visitor, needs_account
 from .once import once
 
-# allauth also routes ways in that this site does not offer, and an upgrade may add more.
-_AS_THEY_ARE = {
-    "account_login", "account_logout", "account_inactive", "account_change_password", "account_set_password",
-    "account_reset_password_done", "account_reset_password_from_key", "account_reset_password_from_key_done",
-}  # fmt: skip
+# allauth also routes ways in that this site does not offer, and an upgrade may add more. So each is named here.
+_ALLAUTHS = {route.name: route for route in allauth_routes}
+
+
+def _allauths(name: str, *wrappers: Callable[[View], View]) -> URLPattern:
+    route, view = _ALLAUTHS[name], _ALLAUTHS[name].callback
+    for wrap in reversed(wrappers):
+        view = wrap(view)
+    return URLPattern(route.pattern, view, name=name)
+
 
 _accounts = [
-    path("signup/", entry_views.SignupView.as_view(), name="account_signup"),
-    path("email/", address_views.address, name="account_email"),
+    path("signup/", as_visitor(starting_over(entry_views.SignupView.as_view())), name="account_signup"),
+    _allauths("account_login", as_visitor, starting_over),
+    _allauths("account_request_login_code", as_visitor, starting_over),
+    _allauths("account_confirm_login_code", as_visitor),
+    _allauths("account_logout"),
+    _allauths("account_inactive"),
+    path("email/", needs_account(address_views.address), name="account_email"),
     re_path(r"^confirm-email/(?P<key>[-:\w]+)/$", address_views.confirm, name="account_confirm_email"),
+    _allauths("account_change_password", needs_account),
+    _allauths("account_set_password", needs_account),
     path("password/reset/", once(entry_views.PasswordResetView.as_view()), name="account_reset_password"),
-    *(route for route in allauth_routes if route.name in _AS_THEY_ARE),
+    _allauths("account_reset_password_done"),
+    _allauths("account_reset_password_from_key", as_visitor),
+    _allauths("account_reset_password_from_key_done"),
 ]
 
 urlpatterns = [

@@ -2,21 +2,38 @@
 
 from typing import Any
 
-from django.contrib.auth.signals import user_logged_out
+from django.contrib import messages
+from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.db import transaction
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
+from django.utils.translation import gettext
 
-from accounts import presence
+from accounts import guests as guest_accounts, presence
 from accounts.models import User
 from games.services.live import pushes
-from games.services.people import changes
+from games.services.people import changes, guests
 
 
 @receiver(presence.arrived)
 def arrived(user: User, **_: Any) -> None:
     changes.arrived(user)
+
+
+@receiver(user_logged_in)
+def logged_in(request: HttpRequest, user: User, **_: Any) -> None:
+    guest = guest_accounts.arriving(request)
+    if guest is None or guest == user:  # signing up keeps the same row
+        return
+    came, reasons = guests.bring_along(guest, user)
+    if came:
+        messages.success(request, gettext("The games you played as a guest are now in this account."))
+    for reason in reasons:
+        messages.warning(request, reason)
+    if reasons:
+        way_back = gettext("To play as that guest again, keep this link: %(link)s")
+        messages.warning(request, way_back % {"link": guest_accounts.personal_link(guest)})
 
 
 @receiver(user_logged_out)

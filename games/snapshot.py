@@ -36,6 +36,9 @@ class Player(NamedTuple):
     number: int | None
     user_id: int | None
     username: str  # empty for a bot or a deleted account
+    seat_name: str
+    is_guest: bool
+    avatar: Sequence[str]
     bot: str
     last_seen: float
     away_until: float
@@ -55,6 +58,9 @@ class Player(NamedTuple):
             number=seat.number,
             user_id=seat.user_id,
             username=user.username if user else "",
+            seat_name=seat.name if user else "",
+            is_guest=user is not None and user.is_guest,
+            avatar=seat.avatar,
             bot=seat.bot,
             last_seen=_seconds(active.last_seen if active else None),
             away_until=_seconds(active.away_until if active else None),
@@ -68,7 +74,10 @@ class Player(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.username or (bot_name(self.bot, self.number) if self.bot else _("Deleted player"))
+        """As `str(seat)` gives it, but in the language of whoever reads the snapshot."""
+        if self.bot:
+            return bot_name(self.bot, self.number)
+        return self.seat_name or (_("Guest") if self.is_guest else self.username) or _("Deleted player")
 
     @property
     def online(self) -> bool:
@@ -83,6 +92,15 @@ def _stamp(revision: int, players: Sequence[Player]) -> str:
     """Differs whenever a page needs redrawing: the game changed, or somebody, or their stand-in, came or went."""
     stand_in = any(player.stand_in for player in players)
     return f"{revision}-{stand_in:d}-" + "".join(f"{player.online:d}" for player in players)
+
+
+def _new_links(game: Game, seats: Sequence[Seat]) -> list[tuple[str, str, float]]:
+    """The personal links that somebody else has made since this table opened. Each opens a hand."""
+    return [
+        (str(seat), seat.user.brought_by.called, _seconds(seat.user.relinked_at))
+        for seat in seats
+        if seat.user and seat.user.relinked_at and seat.user.relinked_at >= game.created_at and seat.user.brought_by
+    ]
 
 
 def _left_out(rematch: Game, seats: Sequence[Seat]) -> list[int]:
@@ -110,6 +128,7 @@ class Snapshot(NamedTuple):
     turn_seconds: int
     public: bool
     rated: bool
+    practice: bool
     token: str
     ready: bool
     options: dict[str, Any]
@@ -120,7 +139,8 @@ class Snapshot(NamedTuple):
     last_message: int
     rematch_id: str | None
     left_out: list[int]  # the people who can no longer get a seat at the rematch
-    invited: list[tuple[str, bool]]  # each name, and whether the invitation is still open
+    invited: list[tuple[str, bool]]  # each who has no seat, and whether their invitation is still open
+    new_links: list[tuple[str, str, float]]  # for which guest, by whom and when
     players: list[Player]
     recent: list[Entry]
 
@@ -129,8 +149,8 @@ class Snapshot(NamedTuple):
         invited: list[tuple[str, bool]] = []
         recent: list[Entry] = []
         if game.status == Status.WAITING:
-            guests = game.invitations.filter(user__deleted=False)
-            invited = list(guests.order_by("pk").values_list("user__username", "open"))
+            asked = game.invitations.filter(user__deleted=False).exclude(user__seats__game=game).select_related("user")
+            invited = [(str(invitation.user), invitation.open) for invitation in asked.order_by("pk")]
         elif game.position:
             # Go back to the player who moved by hand longest ago, and always as far as a spectator is shown. A shorter
             # list for spectators would reveal which moves were made by hand and which by standing orders.
@@ -151,6 +171,7 @@ class Snapshot(NamedTuple):
             turn_seconds=game.turn_seconds,
             public=game.public,
             rated=game.rated,
+            practice=game.practice,
             token=game.token,
             ready=game.ready_at is not None,
             options=game.options,
@@ -162,6 +183,7 @@ class Snapshot(NamedTuple):
             rematch_id=rematch.pk if rematch else None,
             left_out=_left_out(rematch, seats) if rematch else [],
             invited=invited,
+            new_links=_new_links(game, seats),
             players=[Player.of(seat) for seat in seats],
             recent=recent,
         )

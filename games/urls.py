@@ -3,7 +3,7 @@ from typing import Any
 from django.urls import include, path, re_path, register_converter
 from django.urls.converters import StringConverter
 
-from games.views import invitations, lists, pages, players, playing, preferences, replays, seating, turn_link
+from games.views import guests, invitations, lists, pages, players, playing, preferences, replays, seating, turn_link
 
 from . import consumers
 
@@ -46,6 +46,10 @@ urlpatterns = [
     path("games/new/", seating.new_game, name="new_game"),
     path("games/next/", playing.next_game, name="next_game"),
     path("join/<slug:token>/", invitations.join, name="join"),
+    path("play/", guests.play, name="play"),
+    path("me/", guests.my_link, name="my_link"),
+    path("me/<slug:token>/", guests.personal_link, name="personal_link"),
+    path("guests/", guests.my_guests, name="my_guests"),
     path("turn/<turn:token>/", turn_link.turn_link, name="turn_link"),
     path("lobby/", lists.open_tables, name="lobby"),
     path("lobby/play/", lists.play_now, name="play_now"),

@@ -12,6 +12,7 @@ _https = _site.scheme == "https"
 _proxies = env.number("UNO_PROXIES", int(_https))
 UNO_SITE_URL = _site.geturl()
 UNO_SIGNUP = env.choice("UNO_SIGNUP", "open", "invite")
+UNO_GUESTS = env.choice("UNO_GUESTS", "on", "off") == "on"
 UNO_RATE_LIMITS = env.choice("UNO_RATE_LIMITS", "on", "off") == "on"
 UNO_THREADS = env.number("UNO_THREADS", 6, least=1)
 REDIS_URL = env.redis_url()
@@ -125,6 +126,7 @@ ACCOUNT_ADAPTER = "accounts.adapter.Adapter"
 ACCOUNT_FORMS = {
     "signup": "accounts.entry_forms.SignupForm",
     "login": "accounts.entry_forms.LoginForm",
+    "request_login_code": "accounts.entry_forms.RequestLoginCodeForm",
     "change_password": "accounts.entry_forms.ChangePasswordForm",
 }
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
@@ -134,7 +136,9 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
-_more_limits = {"delete_account": "5/m/user", "export": "5/m/user", "upload": "10/m/user"}
+ACCOUNT_LOGIN_BY_CODE_ENABLED = True
+ACCOUNT_LOGIN_BY_CODE_TIMEOUT = 10 * 60
+_more_limits = {"delete_account": "5/m/user", "export": "5/m/user", "upload": "10/m/user", "new_guest": "40/h/ip"}
 ACCOUNT_RATE_LIMITS = _more_limits if UNO_RATE_LIMITS else False
 ALLAUTH_TRUSTED_PROXY_COUNT = _proxies
 

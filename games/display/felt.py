@@ -21,6 +21,7 @@ class Sitter(NamedTuple):
     called: bool
     online: bool
     away: bool
+    avatar: tuple[str, ...]  # empty where the players are only names
 
     @property
     def fan(self) -> int:
@@ -51,6 +52,7 @@ def felt(view: View, names: Sequence[str], players: Sequence[Player] = ()) -> di
             called=view.counts[number] == 1 and number not in view.exposed and view.turn is not None,
             online=bool(players) and players[number].online,
             away=bool(players and players[number].away),
+            avatar=tuple(players[number].avatar) if players else (),
         )
         for number in ((bottom + step) % size for step in range(size))
     ]

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 from django.db.models import Prefetch, QuerySet
 from django.utils.translation import gettext as _
 
+from accounts.avatars import Avatar
 from accounts.models import User
 from accounts.presence import is_online
 from games.engine import Card, Rules
@@ -24,11 +25,12 @@ class Seated(NamedTuple):
     name: str
     online: bool
     rating: str
+    avatar: Avatar
 
     @classmethod
     def of(cls, seat: Seat) -> Self:
         online = seat.user is not None and is_online(seat.user)
-        return cls(name=str(seat), online=online, rating=str(getattr(seat.user, "rating", "")))
+        return cls(name=str(seat), online=online, rating=str(getattr(seat.user, "rating", "")), avatar=seat.avatar)
 
 
 class GameRow(NamedTuple):
@@ -60,7 +62,7 @@ class GameRow(NamedTuple):
             others=[Seated.of(seat) for seat in seats if subject is None or seat.user != subject],
             top_card=game.state().top if game.position else None,
             mover=next((str(seat) for seat in seats if seat.user and seat.user_id == game.on_turn_id), ""),
-            deadline=game.deadline,
+            deadline=None if game.practice else game.deadline,
             outcome=_outcome(seats, reader if reader == subject else None) if game.status == Status.FINISHED else "",
             finished_at=game.finished_at,
             unread=getattr(game, "unread", False),
@@ -76,7 +78,7 @@ class InvitationRow(NamedTuple):
     @classmethod
     def of(cls, invitation: Invitation) -> Self:
         game = invitation.game
-        return cls(game_id=game.pk, inviter=str(invitation.inviter), rules=game.rules, terms=_terms(game))
+        return cls(game_id=game.pk, inviter=invitation.inviter, rules=game.rules, terms=_terms(game))
 
 
 def _terms(game: Game) -> str:

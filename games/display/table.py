@@ -28,7 +28,7 @@ class About(NamedTuple):
     turn_seconds: int
     rated: bool
     seed_sha256: str
-    usernames: tuple[str, ...]
+    profiles: tuple[tuple[str, str], ...]  # each username, and the name at this table
 
     @property
     def terms(self) -> str:
@@ -44,11 +44,14 @@ def render(snapshot: Snapshot, user: User | None, **extra: Any) -> str:
     """The element `#table`, for a page or a push."""
     me = snapshot.player(user)
     # A link from a mail opens nothing but its turn.
-    profiles = () if "turn_link" in extra else tuple(player.username for player in snapshot.players if player.username)
+    people = [] if "turn_link" in extra else [player for player in snapshot.players if player.username]
+    profiles = tuple((player.username, player.name) for player in people)
+    over = snapshot.status in (Status.FINISHED, Status.CANCELLED)
     common = {
         "game": _public_facts(snapshot),
         "url": _address(snapshot.id),
         "me": me,
+        "new_links": [] if over else [(guest, by, moment(at)) for guest, by, at in snapshot.new_links],
         "about": About(snapshot.rules, snapshot.turn_seconds, snapshot.rated, snapshot.seed_sha256, profiles),
         **extra,
     }
@@ -71,20 +74,21 @@ def _public_facts(snapshot: Snapshot) -> dict[str, Any]:
 
 def _waiting_room(snapshot: Snapshot, me: Player | None) -> dict[str, Any]:
     free = snapshot.size - len(snapshot.players)
-    seated = [player.username for player in snapshot.players]
     room = {
         "players": snapshot.players,
         "host_id": snapshot.host_id,
         "is_host": me is not None and me.user_id == snapshot.host_id,
         "free": range(free),
         "invited": [name for name, still in snapshot.invited if me and still],
-        "declined": [name for name, still in snapshot.invited if me and not still and name not in seated],
+        "declined": [name for name, still in snapshot.invited if me and not still],
         "awaited": [player.name for player in snapshot.players if player.user_id and not player.online],
         "bots": BOT_NAMES.items(),
         "once": once_field,
     }
     if me and free and snapshot.status == Status.WAITING:
         link = site_link("join", snapshot.token)
+        if me.user_id != snapshot.host_id:
+            link += f"?from={me.seat_id}"
         code = segno.make(link, error="l").svg_inline(omitsize=True, light="#fff", border=3, title=_("QR code"))
         room |= {"link": link, "qr": mark_safe(code)}
     return room
@@ -116,7 +120,7 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
         "on_turn": on_turn,
         "prompt": _prompt(view, actions) if my_turn else "",
         "last_chance": my_turn and me is not None and me.misses >= MAX_MISSES - 1,
-        "deadline": moment(snapshot.deadline),
+        "deadline": None if snapshot.practice else moment(snapshot.deadline),
         "can_give_time": playing and not my_turn and _can_be_extended(snapshot, on_turn),
         "result": "" if on_turn else story.result(view, names),
         "left_out": me is not None and me.user_id in snapshot.left_out,

@@ -15,12 +15,14 @@ from games.services.people import own_games
 from games.services.refusals import Refused
 from games.services.seating import invitations
 
+from .names import NameField
+
 DAY = 24 * 3600
 MAX_TARGET = 2000
 _CLOCKS = (30, 60, 300, 900, 3600, 4 * 3600, 12 * 3600, DAY, 2 * DAY, 3 * DAY, 7 * DAY)
 _TARGETS = (0, 100, 200, 300, 500, 1000)
 # A tick for “public” left over from another day would give a guest's seat to a stranger.
-_NOT_REMEMBERED = ("invite", "recent", "public")
+_NOT_REMEMBERED = ("invite", "recent", "public", "name")
 
 
 def _word(value: str | int) -> str:
@@ -31,6 +33,7 @@ def _word(value: str | int) -> str:
 class NewGameForm(forms.Form):
     """Only `seats` and `turn_seconds` are required. An option left empty follows the preset."""
 
+    name = NameField(required=False)  # for a guest who has played only bots so far
     seats = forms.IntegerField(
         label=_("Players"), min_value=engine.MIN_PLAYERS, max_value=engine.MAX_PLAYERS, initial=2
     )
@@ -59,7 +62,9 @@ class NewGameForm(forms.Form):
         last_time = {name: value for name, value in user.last_table.items() if name not in _NOT_REMEMBERED}
         super().__init__(data, initial=last_time)
         self.user = user
-        self.fields["recent"].choices = [(name, name) for name in own_games.recent_opponents(user)]  # type: ignore[attr-defined]
+        if not user.is_guest or user.shown_name:
+            del self.fields["name"]
+        self.fields["recent"].choices = [(one.username, one.called) for one in own_games.recent_opponents(user)]  # type: ignore[attr-defined]
         self._offer("seats", {size: str(size) for size in range(engine.MIN_PLAYERS, engine.MAX_PLAYERS + 1)})
         self._offer("bots", {count: str(count) for count in range(engine.MAX_PLAYERS)})
         self._offer("turn_seconds", {seconds: times.duration(seconds) for seconds in _CLOCKS})
@@ -92,9 +97,11 @@ class NewGameForm(forms.Form):
         try:
             data["guests"] = tuple(dict.fromkeys(invitations.find_player(name) for name in names))
         except Refused as refusal:
-            self.add_error("invite", str(refusal))
+            self.add_error("invite" if data.get("invite") else None, str(refusal))
         if "seats" in data and 1 + (data.get("bots") or 0) + len(data.get("guests", ())) > data["seats"]:
             self.add_error("seats", gettext("That is too few seats for you, your guests and the bots."))
+        if data.get("name") == "" and data.get("seats", 0) > 1 + (data.get("bots") or 0):
+            self.add_error("name", self.fields["name"].error_messages["required"])
         return data
 
     def chosen_rules(self) -> engine.Rules:

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts import avatars
 from accounts.models import DrawOrder, User, new_token
 from games import engine
 from unosite import fixed_sql
@@ -65,6 +66,7 @@ class Game(models.Model):
     turn_seconds = models.PositiveIntegerField()
     public = models.BooleanField(default=False)
     rated = models.BooleanField(default=False)
+    practice = models.BooleanField(default=False)  # against a bot, with the clock out of sight and no news
     shared = models.BooleanField(default=False)  # anyone with the link may watch the replay
     token = models.CharField(max_length=32, unique=True, default=new_token)
     rematch = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
@@ -121,6 +123,11 @@ class Game(models.Model):
     def slow(self) -> bool:
         return self.turn_seconds >= SLOW_CLOCK
 
+    @property
+    def among_strangers(self) -> bool:
+        """Such a table needs an account, and shows usernames."""
+        return self.public or self.rated
+
     def state(self) -> engine.State:
         assert self.position is not None
         return engine.State.from_json(self.position, self.rules, self.seed)
@@ -158,6 +165,7 @@ class Seat(models.Model):
     number = models.PositiveSmallIntegerField(null=True, blank=True)  # drawn at the deal
     user = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="seats")
     bot = models.CharField(max_length=8, blank=True)  # its level
+    name = models.CharField(max_length=80, blank=True)  # the person's name at this table; empty: their username
     orders = models.JSONField(null=True, blank=True)  # empty: the person's default
     misses = models.PositiveSmallIntegerField(default=0)  # in a row
     last_move = models.PositiveIntegerField(default=0)  # the last one made by hand
@@ -180,7 +188,11 @@ class Seat(models.Model):
         ]
 
     def __str__(self) -> str:
-        return str(self.user) if self.user else bot_name(self.bot, self.number)
+        return (self.name or str(self.user)) if self.user else bot_name(self.bot, self.number)
+
+    @property
+    def avatar(self) -> avatars.Avatar:
+        return self.user.avatar if self.user else avatars.BOT
 
     def standing_orders(self) -> list[str]:
         if self.orders is not None:

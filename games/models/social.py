@@ -26,9 +26,10 @@ class Invitation(models.Model):
         return f"{self.user} / {self.game_id}"
 
     @property
-    def inviter(self) -> User:
+    def inviter(self) -> str:
         """The invitation outlasts its sender's account, and is then the host's."""
-        return self.sender if self.sender.is_active else self.game.host
+        person = self.sender if self.sender.is_active else self.game.host
+        return str(person) if self.game.among_strangers else person.called
 
 
 class FormerSeat(models.Model):

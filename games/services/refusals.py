@@ -21,6 +21,11 @@ class Stale(Refused):
     status = 409
 
 
+class NeedsAccount(Refused):
+    def __init__(self) -> None:
+        super().__init__(_("Public and rated tables need an account. Sign up, and you keep your games."))
+
+
 class TooFast(Refused):
     status = 429
 

@@ -12,12 +12,14 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext as _
 
 from games import engine
-from games.display import cards, felt, rules, times
+from games.display import avatars, cards, felt, rules, sharing, times
 from games.display.hand import HandCard
 
 register = template.Library()
 
 register.filter("picture", cards.picture)
+register.filter("avatar", avatars.picture)
+register.filter("on_whatsapp", sharing.on_whatsapp)
 register.filter("card_name", cards.card_name)
 register.filter("color_name", cards.color_name)
 register.filter("rule_values", rules.in_full)

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from django import forms
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 
 from games.forms.moves import whole_number
-from games.services.refusals import Refused
+from games.services.refusals import NeedsAccount, Refused
 
 M = TypeVar("M", bound=Model)
 
@@ -62,3 +63,9 @@ def not_yours(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         raise Http404
     return redirect_to_login(request.get_full_path())
+
+
+def to_sign_up(request: HttpRequest, refusal: NeedsAccount, afterwards: str) -> HttpResponse:
+    """A guest's way to a public table, as logging in is a visitor's."""
+    messages.info(request, str(refusal))
+    return redirect_to_login(afterwards, "account_signup")

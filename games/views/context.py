@@ -26,5 +26,6 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "from_script": from_script(request),
         "way_back": lambda: way_back(request),
         "once": once_field,
+        "has_guests": settings.UNO_GUESTS,
         "has_mail_server": settings.UNO_HAS_MAIL_SERVER,
     }

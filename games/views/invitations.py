@@ -1,9 +1,10 @@
 """The way to a seat, by a table's link or by name, and what somebody without one is told."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
-from django.contrib import messages
+from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
@@ -11,29 +12,40 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from accounts import guests as guest_accounts
 from accounts.adapter import admit
+from accounts.models import User
 from accounts.sessions import member, viewer
 from accounts.views import page_or_post
+from games.display import sharing
 from games.display.lists import GameRow, with_seats
-from games.models import Game, Status
+from games.forms.moves import whole_number
+from games.forms.names import GuestForm
+from games.models import Game, Seat, Status
 from games.services import access
-from games.services.people import chat
+from games.services.people import chat, guests, preferences
 from games.services.play.lock import locked
-from games.services.refusals import Refused
+from games.services.refusals import NeedsAccount, Refused
 from games.services.seating import invitations, waiting_room
 
 from .common import not_yours, page_of
+from .guests import count_new_guest
 
 
 @page_or_post
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    game = get_object_or_404(Game, token=token)
-    if viewer(request) is None:
-        if settings.UNO_SIGNUP == "invite" and game.status == Status.WAITING:
-            admit(request)
-        if request.method == "POST":
-            return redirect_to_login(request.path, "account_signup")
-    return _offer_seat(request, game)
+    game = get_object_or_404(with_seats(Game.objects.all()), token=token)
+    if viewer(request):
+        return _offer_seat(request, game)
+    if request.method != "POST":
+        response = _page(request, game.pk)
+    elif "name" in request.POST and _takes_guests(game):
+        response = _seat_visitor(request, game)
+    else:
+        response = redirect_to_login(request.path, "account_signup")
+    if settings.UNO_SIGNUP == "invite" and game.status == Status.WAITING:
+        admit(response)
+    return response
 
 
 @login_required
@@ -58,36 +70,79 @@ def no_seat(request: HttpRequest, game_id: str, status: int = 404) -> HttpRespon
         return not_yours(request)
     if request.method != "POST":
         return redirect("invitation", game_id)
-    return _page(request, game_id, reverse("invitation", args=[game_id]), status)
+    return _page(request, game_id, status, action=reverse("invitation", args=[game_id]))
+
+
+def _takes_guests(game: Game) -> bool:
+    return guest_accounts.welcome(by_link=True) and not game.among_strangers
+
+
+def _needs_name(user: User | None) -> bool:
+    return user is None or (user.is_guest and not user.shown_name)
+
+
+def _sender(request: HttpRequest, game: Game) -> Seat:
+    """The link names its sender's seat, unless that is the host's."""
+    seats, named = [seat for seat in game.seats.all() if seat.user], whole_number(request.GET.get("from"))
+    return max(seats, key=lambda seat: (seat.pk == named, seat.user_id == game.host_id))
+
+
+def _seat_visitor(request: HttpRequest, game: Game) -> HttpResponse:
+    form, sender = GuestForm(request.POST), _sender(request, game).user
+    assert sender is not None
+    if not form.is_valid():
+        return _page(request, game.pk, 422, form=form)
+    try:
+        count_new_guest(request, dry_run=True)
+        guest = guests.seat_new_guest(game.pk, guest_accounts.handle_for(request), sender=sender, **form.cleaned_data)
+    except Refused as refusal:
+        return _page(request, game.pk, refusal.status, form=form, refusal=refusal)
+    with suppress(Refused):  # they have their seat by now
+        count_new_guest(request)
+    auth.login(request, guest)
+    return redirect(game)
 
 
 def _offer_seat(request: HttpRequest, game: Game) -> HttpResponse:
-    user = viewer(request)
-    if user and game.seats.filter(user=user).exists():
+    user = member(request)
+    if access.is_seated(user, game.seats.all()):
         return redirect(game)
-    if user and request.method == "POST":
-        try:
-            with locked(game.pk) as table:
-                waiting_room.sit(table, user)
-        except Refused as refusal:
-            return _page(request, game.pk, request.path, refusal.status, refusal)
-        return redirect(game)
-    return _page(request, game.pk, request.path)
+    if request.method != "POST":
+        return _page(request, game.pk)
+    if _needs_name(user) and not game.among_strangers:
+        if not (form := GuestForm(request.POST)).is_valid():
+            return _page(request, game.pk, 422, form=form)
+        preferences.change(user, shown_name=form.cleaned_data["name"])
+    try:
+        with locked(game.pk) as table:
+            waiting_room.sit(table, user)
+    except Refused as refusal:
+        return _page(request, game.pk, refusal.status, refusal=refusal)
+    guests.note_invitation(user, _sender(request, game).user)
+    return redirect(game)
 
 
-def _page(
-    request: HttpRequest, game_id: str, action: str, status: int = 200, refusal: Refused | None = None
-) -> HttpResponse:
+def _page(request: HttpRequest, game_id: str, status: int = 200, **given: Any) -> HttpResponse:
     user, game = viewer(request), with_seats(Game.objects.filter(pk=game_id)).get()
-    row = GameRow.of(game, subject=user, reader=user)
-    context: dict[str, Any] = {"game": row, "inviter": str(game.host), "action": action, "refusal": refusal}
+    sender = _sender(request, game)
+    assert sender.user is not None
+    context: dict[str, Any] = {
+        "game": GameRow.of(game, subject=user, reader=user),
+        "action": request.get_full_path(),
+        "inviter": str(sender),
+        "preview": sharing.invitation(game, str(sender), sender.user.language),
+        "form": GuestForm() if _needs_name(user) and (user or _takes_guests(game)) else None,
+        "guests_sit_here": any(seat.user and seat.user.is_guest for seat in game.seats.all()),
+    }
     try:
         waiting_room.need_welcome(game, list(game.seats.all()), user)
+    except NeedsAccount:
+        context["needs_account"] = True
     except Refused as obstacle:
         context["obstacle"] = obstacle
     if user:
         context["left"] = user.former_seats.filter(game=game).exists()
         context["chat"] = page_of(request, chat.heard_by(user, game.pk), "chat", 30)
         if invitation := user.invitations.filter(game=game).first():
-            context |= {"inviter": str(invitation.inviter), "invited": invitation.open, "declined": invitation.declined}
-    return render(request, "games/join.html", context, status=status)
+            context |= {"inviter": invitation.inviter, "invited": invitation.open, "declined": invitation.declined}
+    return render(request, "games/join.html", context | given, status=status)

@@ -8,6 +8,7 @@ from django.contrib.auth.decorators import login_required
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from accounts.models import MailMode, User
@@ -18,14 +19,16 @@ from games.display.lists import GameRow, InvitationRow, with_seats
 from games.forms.seating import LobbyFilter
 from games.models import Status
 from games.services.people import own_games, profiles
-from games.services.refusals import Refused
+from games.services.refusals import NeedsAccount, Refused
 from games.services.seating import lobby
 
-from .common import page_of
+from .common import page_of, to_sign_up
 
 
 def _mail_trouble(user: User) -> str:
     """Why game mail cannot reach this person, if it cannot."""
+    if user.is_guest:
+        return ""  # their own note says so
     if user.mail_mode == MailMode.NONE:
         return "off"
     if not settings.UNO_HAS_MAIL_SERVER:
@@ -76,6 +79,8 @@ def play_now(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         try:
             return redirect(lobby.play_now(member(request), **LobbyFilter(request.POST).chosen()))
+        except NeedsAccount as refusal:
+            return to_sign_up(request, refusal, reverse("lobby"))
         except Refused as refusal:
             messages.error(request, str(refusal))
     return redirect("lobby")

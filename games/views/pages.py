@@ -10,15 +10,22 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from accounts import guests
 from accounts.links import is_our_path, next_page
 from accounts.sessions import viewer
 from games import engine
-from games.display import rules as words
+from games.display import rules as words, sample
+from games.services.refusals import Refused
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    return redirect("my_games") if request.user.is_authenticated else render(request, "home.html")
+    return redirect("my_games") if request.user.is_authenticated else landing(request)
+
+
+def landing(request: HttpRequest, refusal: Refused | None = None) -> HttpResponse:
+    context = {"can_play": viewer(request) or guests.welcome(by_link=False), "refusal": refusal, **sample.table()}
+    return render(request, "home.html", context, status=refusal.status if refusal else 200)
 
 
 @require_safe
@@ -56,10 +63,15 @@ def favicon(request: HttpRequest) -> HttpResponse:
 
 def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Logging in replaces the CSRF token, which ends the forms in every other tab."""
-    ways_in = (reverse("account_login"), reverse("account_signup"))
-    if viewer(request) and request.path in ways_in and "csrfmiddlewaretoken" in request.POST:
-        messages.info(request, _("You were already logged in, as %(name)s.") % {"name": request.user})
-        return redirect(next_page(request) or "my_games")
+    user, route = viewer(request), request.resolver_match.url_name if request.resolver_match else ""
+    if user and "csrfmiddlewaretoken" in request.POST:
+        if route in ("join", "personal_link"):  # these pages know what to say to somebody who is logged in
+            return redirect(request.get_full_path())
+        if route == "play":
+            return redirect("my_games")
+        if route in ("account_login", "account_signup", "account_confirm_login_code") and not user.is_guest:
+            messages.info(request, _("You were already logged in, as %(name)s.") % {"name": user})
+            return redirect(next_page(request) or "my_games")
     return render(request, "403.html", {"expired": True, "form_page": _referring_page(request)}, status=403)
 
 

@@ -16,6 +16,7 @@ from accounts.views import page_or_post
 from games.display.charts import chart
 from games.display.lists import GameRow, with_seats
 from games.models import Game, Status
+from games.services import access
 from games.services.people import blocks, profiles
 
 from .common import page_of
@@ -31,6 +32,8 @@ def _player(name: str) -> User:
 @require_safe
 def profile(request: HttpRequest, name: str) -> HttpResponse:
     player, user = _player(name), viewer(request)
+    if not access.may_see_profile(user, player):
+        raise Http404
     career = profiles.career(player)
     public = Game.objects.filter(seats__user=player, public=True, status__in=(Status.PLAYING, Status.FINISHED))
     row = partial(GameRow.of, subject=player, reader=user)
@@ -59,7 +62,7 @@ def block(request: HttpRequest, name: str) -> HttpResponse:
             messages.success(request, _("%(name)s is no longer blocked.") % {"name": player})
         else:
             block_and_say_so(request, player)
-    return redirect("profile", player.username)
+    return redirect("profile", player.username) if access.may_see_profile(user, player) else redirect("settings")
 
 
 def block_and_say_so(request: HttpRequest, player: User) -> None:

@@ -69,6 +69,7 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
             "max_length": chat.MAX_LENGTH,
             "can_invite": waiting and len(snapshot.players) < snapshot.size,
             "recent_opponents": own_games.recent_opponents(user) if waiting else [],
+            "guests_sit_here": any(player.is_guest for player in snapshot.players if player is not me),
         }
     return render(request, "table/page.html", context, status=refusal.status if refusal else 200)
 

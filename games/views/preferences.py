@@ -16,6 +16,7 @@ from accounts.links import next_page
 from accounts.localize import reading_as
 from accounts.sessions import member
 from accounts.views import page_or_post
+from games.forms.names import NameForm
 from games.forms.preferences import AwayForm, OrdersForm, SleepForm, as_shown, changed_fields
 from games.services import heavy
 from games.services.people import deletion, export, preferences
@@ -24,6 +25,7 @@ from .common import page_of
 
 _MANY_GAMES = 200
 _SECTIONS: dict[str, Any] = {
+    "name": NameForm,
     "display": DisplayForm,
     "orders": OrdersForm,
     "sleep": SleepForm,
@@ -54,7 +56,7 @@ def _sent_sections(posted: QueryDict, stored: dict[str, Any]) -> dict[str, Query
 @page_or_post
 def settings(request: HttpRequest) -> HttpResponse:
     user = member(request)
-    stored = {name: kind(instance=user) for name, kind in _SECTIONS.items()}
+    stored = {name: kind(instance=user) for name, kind in _SECTIONS.items() if name != "mail" or not user.is_guest}
     sent = _sent_sections(request.POST, stored)
     # A form writes into its instance even when it is refused, so the submitted ones get a copy.
     edited = copy(user)
@@ -95,7 +97,7 @@ def my_data(request: HttpRequest) -> HttpResponse:
 @rate_limit(action="delete_account")  # type: ignore[untyped-decorator]
 def delete_account(request: HttpRequest) -> HttpResponse:
     user, posted = member(request), request.method == "POST"
-    if posted and user.check_password(request.POST.get("password", "")):
+    if posted and (user.is_guest or user.check_password(request.POST.get("password", ""))):
         deletion.delete_account(user)
         auth.logout(request)
         messages.success(request, _("Your account has been deleted."))

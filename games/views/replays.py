@@ -5,18 +5,19 @@ from functools import lru_cache
 from typing import Any
 
 from allauth.decorators import rate_limit
+from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
+from django.utils.translation import get_language, gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.links import site_link
 from accounts.sessions import member, viewer
 from accounts.views import page_or_post
 from games import engine
-from games.display import replay as replay_display
+from games.display import replay as replay_display, sharing
 from games.display.replay import Playback
 from games.forms.moves import whole_number
 from games.forms.uploads import UploadForm
@@ -72,12 +73,17 @@ def replay(request: HttpRequest, game_id: str, step: int | None = None) -> HttpR
     if game.status != Status.FINISHED:
         return redirect(game)
     names = [str(seat) for seat in game.seats.all()]
+    # The link names its sender's language, unless that is the host's.
+    usual = game.host.language or settings.LANGUAGE_CODE
     context = {
         "game": game,
         "base": reverse("replay", args=[game_id]),
         "seated": access.is_seated(viewer(request), game.seats.all()),
-        "link": site_link("replay", game_id),
+        "link": site_link("replay", game_id) + ("" if get_language() == usual else f"?lang={get_language()}"),
     }
+    if access.may_replay(None, game, ()):
+        asked = request.GET.get("lang", "")
+        context["preview"] = sharing.replay(game, asked if asked in dict(settings.LANGUAGES) else usual)
     with heavy.in_turn(game.version > records.LONG_MOVES):
         return _viewer_page(request, _game_playback(game_id), names, step, context)
 

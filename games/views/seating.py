@@ -9,11 +9,12 @@ from accounts.sessions import member
 from accounts.views import page_or_post
 from games.forms.moves import whole_number
 from games.forms.seating import BotForm, InviteForm, NewGameForm
+from games.services.people import preferences
 from games.services.play.lock import Table
-from games.services.refusals import Refused
+from games.services.refusals import NeedsAccount, Refused
 from games.services.seating import invitations, opening, waiting_room
 
-from .common import cleaned
+from .common import cleaned, to_sign_up
 from .playing import at_table
 
 
@@ -30,6 +31,8 @@ def new_game(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         data = form.cleaned_data
         bots = (data["bot_level"] or "casual",) * (data["bots"] or 0)
+        if data.get("name"):
+            preferences.change(user, shown_name=data["name"])
         try:
             game = opening.open_table(
                 user,
@@ -52,8 +55,12 @@ def new_game(request: HttpRequest) -> HttpResponse:
 
 
 @at_table
-def sit(request: HttpRequest, table: Table) -> None:
-    waiting_room.sit(table, member(request))
+def sit(request: HttpRequest, table: Table) -> HttpResponse | None:
+    try:
+        waiting_room.sit(table, member(request))
+    except NeedsAccount as refusal:
+        return to_sign_up(request, refusal, table.game.get_absolute_url())
+    return None
 
 
 @once

@@ -22,7 +22,7 @@ def tell(game: Game, users: Iterable[User], kind: Kind, delay: timedelta = timed
     about = {"kind": kind, "game": game, "turn_number": turn_number, "version": game.version}
     due_at = timezone.now() + delay
     for user in users:
-        if not user.deleted:
+        if not user.deleted and not game.practice:
             key = f"{kind}:{game.pk}:{turn_number}:{user.pk}"
             fixed_sql.insert(Notice(key=key, user=user, due_at=due_at, **about), unless_present=True)
 

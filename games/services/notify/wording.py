@@ -39,7 +39,8 @@ def unless_broken(game_id: str | None) -> Iterator[None]:
 def write(user: User, batch: Sequence[Notice]) -> tuple[str, str, str] | None:
     """Subject, text and HTML; ``None`` if there turns out to be nothing to say."""
     digest = any(notice.kind == Kind.DIGEST for notice in batch)
-    waiting: dict[str, str] = {game.pk: Kind.TURN for game in user.turns.all() if game.slow} if digest else {}
+    listed = user.turns.filter(practice=False) if digest else ()
+    waiting: dict[str, str] = {game.pk: Kind.TURN for game in listed if game.slow}
     for kind in ABOUT_A_TURN:
         waiting |= {notice.game_id: kind for notice in batch if notice.kind == kind and notice.game_id}
     turns: list[dict[str, Any]] = []

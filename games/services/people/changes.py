@@ -6,7 +6,7 @@ from accounts.models import User
 from games.models import Game, Status
 from games.services.live import pushes
 from games.services.play.lock import locked
-from games.services.seating import invitations, waiting_room
+from games.services.seating import invitations, names, waiting_room
 
 from . import own_games
 
@@ -26,6 +26,16 @@ def show_at_tables(user: User) -> None:
     """Each of their tables shows that they are away, suspended, deleted or back, and calls the stand-in on or off."""
     for game_id in game_ids(user, *own_games.ACTIVE):
         with locked(game_id) as table:
+            table.save()
+
+
+def rename_at_tables(user: User) -> None:
+    """A finished game keeps the names it was played under."""
+    for game_id in game_ids(user, *own_games.ACTIVE):
+        with locked(game_id) as table:
+            for seat in (seat for seat in table.seats if seat.user == user):
+                seat.name = names.at_table(table.game, table.seats, user)
+                seat.save(update_fields=["name"])
             table.save()
 
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from accounts import letters
@@ -41,7 +41,8 @@ def heard_by(user: User, game_id: str) -> QuerySet[Message]:
     seated = Seat.objects.filter(game_id=game_id, user=user)
     was_there = user.former_seats.filter(game_id=game_id, last_message__gte=OuterRef("pk"))
     messages = unblocked(user).filter(Exists(seated) | Exists(was_there), game_id=game_id)
-    return messages.select_related("user").order_by("-pk")
+    authors_seat = Seat.objects.filter(game_id=game_id, user=OuterRef("user"))
+    return messages.annotate(seat_name=Subquery(authors_seat.values("name"))).select_related("user").order_by("-pk")
 
 
 def mark_read(user: User, game_id: str, message_id: int) -> None:

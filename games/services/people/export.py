@@ -16,9 +16,9 @@ from games.services.play import records
 _SETTINGS = (
     "username", "email", "date_joined", "last_login", "last_seen", "language", "time_zone", "theme", "confirm_moves",
     "last_table", "mail_mode", "digest_hour", "mail_hand", "sleep_start", "sleep_end", "away_until", "stand_in_after",
-    "draw_order", "other_orders",
+    "draw_order", "other_orders", "shown_name", "avatar_color", "avatar_symbol", "is_guest", "relinked_at",
 )  # fmt: skip
-_SEAT = ("orders", "won", "stood_in", "turns_taken", "turns_missed", "reply_seconds", "rating", "rating_change")
+_SEAT = ("name", "orders", "won", "stood_in", "turns_taken", "turns_missed", "reply_seconds", "rating", "rating_change")
 _GAMES_A_BATCH = 100
 
 
@@ -46,9 +46,12 @@ def _all_but_games(user: User) -> dict[str, Any]:
             {"game_id": one.game_id, "created_at": one.created_at, "sender__username": str(one.sender)}
             for one in user.invitations.select_related("sender").order_by("pk")
         ],
-        "invitations_sent": list(
-            user.invitations_sent.order_by("pk").values("game_id", "created_at", "user__username")
-        ),
+        "invitations_sent": [
+            {"game_id": one.game_id, "created_at": one.created_at, "user__username": str(one.user)}
+            for one in user.invitations_sent.select_related("user").order_by("pk")
+        ],
+        "brought_by": str(user.brought_by) if user.brought_by else None,
+        "guests": [str(guest) for guest in user.guests.order_by("pk")],
         "tables_left": list(user.former_seats.order_by("pk").values("game_id", "removed")),
         "mail": list(user.notices.exclude(sent_at=None).order_by("pk").values("kind", "game_id", "sent_at")),
         "uploads": list(user.uploads.values("id", "created_at")),

@@ -33,11 +33,11 @@ def invitations_for(user: User) -> QuerySet[Invitation]:
     return user.invitations.filter(open=True).select_related("sender", "game__host").order_by("-game__created_at")
 
 
-def recent_opponents(user: User, most: int = 8) -> list[str]:
+def recent_opponents(user: User, most: int = 8) -> list[User]:
     games = list(user.seats.order_by("-pk").values_list("game_id", flat=True)[:30])
     seats = Seat.objects.filter(game__in=games, user__is_active=True, number__isnull=False)
-    names = seats.exclude(user__in={user.pk, *user.avoided()}).order_by("-pk").values_list("user__username", flat=True)
-    return list(dict.fromkeys(names))[:most]
+    seats = seats.exclude(user__in={user.pk, *user.avoided()}).select_related("user").order_by("-pk")
+    return list(dict.fromkeys(seat.user for seat in seats if seat.user))[:most]
 
 
 def company(user: User) -> list[tuple[str, bool, int]]:

@@ -7,15 +7,17 @@ from games.services.notify.transports import by_mail
 
 from . import changes
 
-_SHOWN_AT_TABLES = ("away_until", "stand_in_after")
+_SHOWN_AT_TABLES = ("away_until", "stand_in_after", "avatar_color", "avatar_symbol")
 
 
 def change(user: User, **fields: Any) -> None:
     """Saves these fields only, so that it cannot undo what another request wrote meanwhile."""
-    tables_show_it = any(fields[name] != getattr(user, name) for name in _SHOWN_AT_TABLES if name in fields)
+    changed = {name for name, value in fields.items() if value != getattr(user, name)}
     for name, value in fields.items():
         setattr(user, name, value)
     user.save(update_fields=fields)
-    if tables_show_it:
+    if "shown_name" in changed:
+        changes.rename_at_tables(user)
+    elif changed.intersection(_SHOWN_AT_TABLES):
         changes.show_at_tables(user)
     by_mail.reconsider(user)

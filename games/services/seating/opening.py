@@ -11,12 +11,14 @@ from accounts.models import User
 from games import engine
 from games.models import Game, Seat, Status
 from games.services.play.lock import Table, locked
-from games.services.refusals import Refused, Stale, hold_active, limit_rate
+from games.services.refusals import NeedsAccount, Refused, Stale, hold_active, limit_rate
 
+from . import names
 from .invitations import add_invitation
 from .waiting_room import deal_if_full, seat_bot, sit
 
 TABLES_AN_HOUR = 60
+_PRACTICE_TURN_SECONDS = 7 * 24 * 3600
 
 
 def open_table(
@@ -27,9 +29,12 @@ def open_table(
     *,
     public: bool = False,
     rated: bool = False,
+    practice: bool = False,
     bots: tuple[str, ...] = (),
     guests: tuple[User, ...] = (),
 ) -> Game:
+    if host.is_guest and (public or rated):
+        raise NeedsAccount
     with transaction.atomic():
         # Under the host's lock, so that simultaneous requests cannot all slip below the limit.
         hold_active(host)
@@ -43,8 +48,9 @@ def open_table(
             preset=preset,
             public=public,
             rated=rated,
+            practice=practice,
         )
-        Seat.objects.create(game=game, user=host)
+        Seat.objects.create(game=game, user=host, name=names.at_table(game, [], host))
         with locked(game.pk) as table:
             for level in bots:
                 seat_bot(table, level)
@@ -52,6 +58,11 @@ def open_table(
                 add_invitation(table, host, guest)
             deal_if_full(table)
             return table.game
+
+
+def open_practice(user: User) -> Game:
+    """Its clock is only there so that a game which nobody comes back to ends."""
+    return open_table(user, 2, _PRACTICE_TURN_SECONDS, practice=True, bots=("casual",))
 
 
 def rematch(table: Table, user: User, only_join: bool = False) -> Game:
@@ -76,7 +87,9 @@ def rematch(table: Table, user: User, only_join: bool = False) -> Game:
     if not guests and not bots:
         raise Refused(_("Nobody from this game is left to play."))
     size = 1 + len(guests) + len(bots)
-    game.rematch = open_table(user, size, game.turn_seconds, game.rules, rated=game.rated, bots=bots, guests=guests)
+    game.rematch = open_table(
+        user, size, game.turn_seconds, game.rules, rated=game.rated, practice=game.practice, bots=bots, guests=guests
+    )
     table.save()
     return game.rematch
 

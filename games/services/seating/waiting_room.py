@@ -13,7 +13,9 @@ from games.services.access import was_removed
 from games.services.notify import news
 from games.services.play import clocks, turns
 from games.services.play.lock import Table
-from games.services.refusals import Refused, Stale, hold_active
+from games.services.refusals import NeedsAccount, Refused, Stale, hold_active
+
+from . import names
 
 # A fast game is dealt only when everyone has been seen this recently.
 PRESENT = timedelta(minutes=3)
@@ -24,7 +26,8 @@ def sit(table: Table, user: User) -> None:
         return
     hold_active(user)
     need_welcome(table.game, table.seats, user)
-    table.seats.append(Seat.objects.create(game=table.game, user=user))
+    name = names.at_table(table.game, table.seats, user)
+    table.seats.append(Seat.objects.create(game=table.game, user=user, name=name))
     table.game.invitations.filter(user=user).update(open=False, declined=False)
     table.game.former_seats.filter(user=user).delete()
     deal_if_full(table)
@@ -35,6 +38,8 @@ def need_welcome(game: Game, seats: Sequence[Seat], user: User | None) -> None:
     if user and was_removed(game.pk, user):
         raise Refused(_("The host removed you from this table."))
     need_free_seat(game, seats)
+    if user and user.is_guest and game.among_strangers:
+        raise NeedsAccount
     if user and has_block_with(seats, user):
         raise Refused(_("You cannot join this table."))
 

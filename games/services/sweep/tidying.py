@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from accounts import mail_folder
 from games.models import Notice, Pulse, Upload
+from games.services.people import guests
 
 from . import downtime
 
@@ -24,3 +25,4 @@ def tidy_if_due() -> None:
         Notice.objects.filter(created_at__lt=now - _KEEP_NOTICES, due_at=None).delete()
         downtime.forget_stopped_servers()
         mail_folder.prune()
+        guests.forget_the_long_gone()

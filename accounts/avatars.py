@@ -1,0 +1,40 @@
+"""What a person's small picture can be made of. The symbols are drawn in templates/parts/sprite.html."""
+
+from typing import NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+
+COLORS = {
+    "red": _("red"),
+    "orange": _("orange"),
+    "yellow": _("yellow"),
+    "green": _("green"),
+    "teal": _("turquoise"),
+    "blue": _("blue"),
+    "purple": _("purple"),
+    "pink": _("pink"),
+}
+SYMBOLS = {
+    "star": _("star"),
+    "heart": _("heart"),
+    "moon": _("moon"),
+    "bolt": _("lightning"),
+    "crown": _("crown"),
+    "leaf": _("leaf"),
+    "fish": _("fish"),
+    "cat": _("cat"),
+    "flower": _("flower"),
+}
+
+
+class Avatar(NamedTuple):
+    color: str
+    symbol: str
+
+
+BOT, NOBODY = Avatar("grey", "bot"), Avatar("grey", "nobody")
+
+
+def default_for(number: int) -> Avatar:
+    """People who join one after another differ in both colour and symbol."""
+    return Avatar(list(COLORS)[number * 3 % len(COLORS)], list(SYMBOLS)[number % len(SYMBOLS)])

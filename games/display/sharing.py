@@ -1,0 +1,45 @@
+"""Links that people send each other, and what a chat app shows for them."""
+
+from typing import NamedTuple
+from urllib.parse import quote
+
+from django.conf import settings
+from django.templatetags.static import static
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from games.models import Game
+
+from . import rules, story
+
+
+class Preview(NamedTuple):
+    """Open Graph's facts. A chat app's fetch names no language, so they are in the sender's."""
+
+    title: str
+    description: str
+    locale: str
+
+    @property
+    def image(self) -> str:
+        return settings.UNO_SITE_URL + static("preview.png")
+
+
+def invitation(game: Game, sender: str, language: str) -> Preview:
+    with translation.override(language or settings.LANGUAGE_CODE):
+        terms = rules.summary(game.rules, game.turn_seconds, game.rated)
+        return _preview(_("%(name)s invites you to play UNO") % {"name": sender}, terms)
+
+
+def replay(game: Game, language: str) -> Preview:
+    with translation.override(language or settings.LANGUAGE_CODE):
+        names = story.first_few([str(seat) for seat in game.seats.all()])
+        return _preview(_("A game of UNO: %(names)s") % {"names": names}, _("Watch the replay, move by move."))
+
+
+def _preview(title: str, description: str) -> Preview:
+    return Preview(title, description, locale="pt_BR" if translation.get_language() == "pt-br" else "en_GB")
+
+
+def on_whatsapp(link: str, words: str) -> str:
+    return "https://wa.me/?text=" + quote(f"{words} {link}", safe="")

@@ -1,0 +1,119 @@
+"""Playing with only a name: a first game in one tap, and the personal link that leads back."""
+
+from contextlib import suppress
+
+from allauth.core import ratelimit
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from accounts import guests as guest_accounts
+from accounts.links import next_page
+from accounts.models import User
+from accounts.once import once
+from accounts.sessions import member, viewer
+from accounts.views import page_or_post
+from games.forms.names import GuestForm
+from games.services.people import guests, own_games
+from games.services.refusals import Refused, TooFast
+from games.services.seating import opening
+
+from .common import page_of
+from .pages import landing
+
+_LINK_JUST_MADE = "guest_link_made"
+
+
+def count_new_guest(request: HttpRequest, dry_run: bool = False) -> None:
+    if not ratelimit.consume(request, action="new_guest", dry_run=dry_run):
+        raise TooFast(_("Many guests have come from your network in the last hour. Try again later, or sign up."))
+
+
+@page_or_post
+def play(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":  # the way back from logging in
+        return redirect("home")
+    if viewer(request) is None and not guest_accounts.welcome(by_link=False):
+        return redirect_to_login(reverse("my_games"))
+    form = GuestForm(request.POST, needs_name=False)
+    if not form.is_valid():
+        return landing(request, Refused(" ".join(map(str, form["name"].errors or form["time_zone"].errors))))
+    try:
+        if viewer(request) is None:
+            auth.login(request, _new_guest(request, form))
+        response: HttpResponse = _practise(request)  # type: ignore[assignment]
+    except Refused as refusal:
+        return landing(request, refusal)
+    return response
+
+
+def _new_guest(request: HttpRequest, form: GuestForm) -> User:
+    count_new_guest(request)
+    handle = guest_accounts.handle_for(request)
+    with suppress(IntegrityError), transaction.atomic():  # a second tap finds the first one's guest
+        guest_accounts.create(handle, form.cleaned_data["name"], form.cleaned_data["time_zone"])
+    return get_object_or_404(User, username=handle, is_active=True)
+
+
+@once
+def _practise(request: HttpRequest) -> HttpResponse:
+    return redirect(opening.open_practice(member(request)))
+
+
+@never_cache
+@page_or_post
+def personal_link(request: HttpRequest, token: str) -> HttpResponse:
+    """A GET changes nothing, because chat apps fetch every link that they carry."""
+    guest = User.objects.filter(guest_key=token, is_guest=True, is_active=True).first()
+    if guest is None:
+        return render(request, "guests/come_back.html", status=404)
+    if viewer(request) != guest:
+        if request.method != "POST":
+            return render(request, "guests/come_back.html", {"name": str(guest)})
+        auth.login(request, guest)
+    running = guest.seats.filter(game__status__in=own_games.ACTIVE)[:2]
+    return redirect("game", running[0].game_id) if len(running) == 1 else redirect("my_games")
+
+
+@login_required
+@never_cache
+@page_or_post
+@once
+def my_link(request: HttpRequest) -> HttpResponse:
+    user = member(request)
+    if not user.is_guest:
+        return redirect("settings")
+    if request.method == "POST":
+        guest_accounts.replace_own_link(user)
+        auth.update_session_auth_hash(request, user)
+        messages.success(request, _("Here is your new link. The old one has ended, and other browsers are logged out."))
+        return redirect("my_link")
+    context = {"link": guest_accounts.personal_link(user), "back": next_page(request)}
+    return render(request, "guests/my_link.html", context)
+
+
+@login_required
+@never_cache
+@page_or_post
+@once
+def my_guests(request: HttpRequest) -> HttpResponse:
+    brought = guests.brought_by(member(request))
+    if request.method == "POST":
+        guest = get_object_or_404(brought, username=request.POST.get("guest", "").replace("\0", ""))
+        guests.make_new_link(guest)
+        # Only a link that they made is ever shown to them, so that looking at it cannot go untold.
+        request.session[_LINK_JUST_MADE] = guest.guest_key
+        return redirect("my_guests")
+    made_for = brought.filter(guest_key=request.session.get(_LINK_JUST_MADE, "none")).first()
+    context = {
+        "guests": page_of(request, brought),
+        "made_for": made_for,
+        "link": guest_accounts.personal_link(made_for) if made_for else "",
+    }
+    return render(request, "guests/my_guests.html", context)
