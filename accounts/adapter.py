@@ -16,7 +16,9 @@ from .models import User
 from .names import name_key, validate_name
 
 _INVITED, _INVITED_SECONDS = "invited", 3600
-_QUIET = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
+# The page already shows who is logged in, and a banner would push the table off a phone's screen. The last would say
+# that a code was sent even to an address that has no account.
+_QUIET = [f"account/messages/{name}.txt" for name in ("logged_in", "logged_out", "login_code_sent")]
 
 
 def admit(response: HttpResponse) -> None:
@@ -89,6 +91,5 @@ class Adapter(DefaultAccountAdapter):
     def add_message(
         self, request: HttpRequest, level: int, message_template: Any = None, *args: Any, **kwargs: Any
     ) -> None:
-        # The page already shows who is logged in, and a banner would push the table off a phone's screen.
         if message_template not in _QUIET:
             super().add_message(request, level, message_template, *args, **kwargs)

@@ -6,45 +6,50 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('accounts', '0004_one_address_in_use'),
+        ("accounts", "0004_one_address_in_use"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='user',
-            name='avatar_color',
+            model_name="user",
+            name="avatar_color",
             field=models.CharField(blank=True, max_length=10),
         ),
         migrations.AddField(
-            model_name='user',
-            name='avatar_symbol',
+            model_name="user",
+            name="avatar_symbol",
             field=models.CharField(blank=True, max_length=10),
         ),
         migrations.AddField(
-            model_name='user',
-            name='brought_by',
-            field=models.ForeignKey(editable=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='guests', to=settings.AUTH_USER_MODEL),
+            model_name="user",
+            name="brought_by",
+            field=models.ForeignKey(
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="guests",
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
         migrations.AddField(
-            model_name='user',
-            name='guest_key',
+            model_name="user",
+            name="guest_key",
             field=models.CharField(editable=False, max_length=32, null=True, unique=True),
         ),
         migrations.AddField(
-            model_name='user',
-            name='is_guest',
-            field=models.BooleanField(default=False, editable=False, verbose_name='guest'),
+            model_name="user",
+            name="is_guest",
+            field=models.BooleanField(default=False, editable=False, verbose_name="guest"),
         ),
         migrations.AddField(
-            model_name='user',
-            name='relinked_at',
+            model_name="user",
+            name="relinked_at",
             field=models.DateTimeField(editable=False, null=True),
         ),
         migrations.AddField(
-            model_name='user',
-            name='shown_name',
+            model_name="user",
+            name="shown_name",
             field=models.CharField(blank=True, max_length=40),
         ),
     ]

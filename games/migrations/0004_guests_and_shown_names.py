@@ -4,20 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('games', '0003_turn_by_own_move'),
+        ("games", "0003_turn_by_own_move"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='game',
-            name='practice',
+            model_name="game",
+            name="practice",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='seat',
-            name='name',
+            model_name="seat",
+            name="name",
             field=models.CharField(blank=True, max_length=80),
         ),
     ]

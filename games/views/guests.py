@@ -1,12 +1,9 @@
 """Playing with only a name: a first game in one tap, and the personal link that leads back."""
 
-from contextlib import suppress
-
 from allauth.core import ratelimit
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
-from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -46,19 +43,12 @@ def play(request: HttpRequest) -> HttpResponse:
         return landing(request, Refused(" ".join(map(str, form["name"].errors or form["time_zone"].errors))))
     try:
         if viewer(request) is None:
-            auth.login(request, _new_guest(request, form))
+            count_new_guest(request)
+            auth.login(request, guests.arrive_alone(guest_accounts.handle_for(request), **form.cleaned_data))
         response: HttpResponse = _practise(request)  # type: ignore[assignment]
     except Refused as refusal:
         return landing(request, refusal)
     return response
-
-
-def _new_guest(request: HttpRequest, form: GuestForm) -> User:
-    count_new_guest(request)
-    handle = guest_accounts.handle_for(request)
-    with suppress(IntegrityError), transaction.atomic():  # a second tap finds the first one's guest
-        guest_accounts.create(handle, form.cleaned_data["name"], form.cleaned_data["time_zone"])
-    return get_object_or_404(User, username=handle, is_active=True)
 
 
 @once

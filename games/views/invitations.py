@@ -10,6 +10,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from accounts import guests as guest_accounts
@@ -100,6 +101,10 @@ def _seat_visitor(request: HttpRequest, game: Game) -> HttpResponse:
     with suppress(Refused):  # they have their seat by now
         count_new_guest(request)
     auth.login(request, guest)
+    # The browser of a chat app may forget them before they ever scroll down to this.
+    keep = reverse("my_link", query={"next": game.get_absolute_url()})
+    advice = _("Keep your personal link, to get back in later.")
+    messages.info(request, format_html('<a href="{}">{}</a>', keep, advice))
     return redirect(game)
 
 

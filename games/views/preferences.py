@@ -43,7 +43,7 @@ def _sent_sections(posted: QueryDict, stored: dict[str, Any]) -> dict[str, Query
     sent = {}
     for name, form in stored.items():
         data, changed = posted, []
-        if (shown := posted.get(f"shown_{name}")) is not None:
+        if (shown := posted.get(f"was_{name}")) is not None:
             data, changed = as_shown(form), changed_fields(form, posted, QueryDict(shown))
             for field in ("section", *changed):
                 data.setlist(field, posted.getlist(field))

@@ -9,7 +9,7 @@ document.documentElement.classList.toggle("shares", "share" in navigator);
 showWaiting(Number(document.body.dataset.waiting));
 
 // Why a form was refused. Autofocus alone does nothing on iOS before 15.4, or in a closed fold.
-const reason = document.querySelector("[autofocus]");
+const reason = document.querySelector("[autofocus][tabindex]");
 if (reason) {
   // A fragment would take the focus and the page away again.
   history.replaceState(null, "", location.pathname + location.search);

@@ -47,6 +47,11 @@ FORMS = [
     ("/accounts/confirm-email/{key}/", {"next": "/"}, ""),
     *(("/accounts/email/", {"email": "n@example.org", "password": PASSWORD, "once": "1", f"action_{action}": ""}, "")
       for action in ("add", "send", "remove", "primary")),
+    ("/accounts/login/code/", {"email": "owner@example.org", "next": "/"}, "visitor"),
+    ("/join/{token}/", {"name": "Zé", "time_zone": "UTC", "once": "1"}, "visitor"),
+    ("/play/", {"name": "Zé", "time_zone": "UTC", "once": "1"}, "visitor"),
+    ("/guests/", {"guest": "", "once": "1"}, ""),
+    ("/settings/", {"section": "name", "shown_name": "Zé", "avatar_color": "red", "avatar_symbol": "cat"}, ""),
     ("/language/", {"language": "pt-br", "next": "/"}, ""),
     ("/u/{token}", {"List-Unsubscribe": "One-Click"}, "visitor"),
     ("/turn/{token}/", MOVE, "visitor"),
@@ -60,7 +65,7 @@ FORMS = [
     ("/settings/", {"section": "orders", "draw_order": "slow", "other_orders": "answer"}, ""),
     ("/settings/", {"section": "sleep", "sleep_start": "23:00", "sleep_end": "07:00"}, ""),
     ("/settings/", {"section": "away", "last_day": "2027-01-10", "stand_in_after": 0}, ""),
-    ("/settings/", {f"shown_{name}": "" for name in ("display", "mail", "orders", "sleep", "away")}, ""),
+    ("/settings/", {f"was_{name}": "" for name in ("name", "display", "mail", "orders", "sleep", "away")}, ""),
     ("/settings/back/", {"next": "/"}, ""),
     ("/settings/delete/", {"password": "wrong"}, ""),
     (GAME + "move/", MOVE, ""),
@@ -78,6 +83,8 @@ QUERIES = {
     "/games/": "page mine waiting invitations",
     "/games/new/": "invite public",
     "/games/next/": "after",
+    "/join/{token}/": "from chat",
+    "/guests/": "page",
     "/lobby/": "page running pace preset rated",
     "/leaderboard/": "page",
     "/players/{name}/": "page",
@@ -88,7 +95,7 @@ QUERIES = {
     "/accounts/logout/": "next",
     "/admin/login/": "next",
     GAME: "chat",
-    GAME + "replay/": "step seat listed",
+    GAME + "replay/": "step seat listed lang",
 }
 HEADERS = ["Accept-Language", "X-Forwarded-For", "X-Live", "Referer", "Host", "Origin", "Accept", "Cookie"]
 

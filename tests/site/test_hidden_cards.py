@@ -13,7 +13,7 @@ from games.models import Game, Notice
 from games.services.notify import turn_links, wording
 from games.services.seating import opening
 from games.snapshot import Snapshot
-from tests.support.scenes import arranged, dealt, make, play_out, rules
+from tests.support.scenes import arranged, dealt, guest, make, play_out, rules
 
 pytestmark = pytest.mark.usefixtures("clock")
 RUI_FIRST = {"turn": 1, "direction": 1}  # whatever the opening card did
@@ -137,3 +137,25 @@ def test_no_list_or_invitation_is_handed_a_game_with_its_seed(as_user, ana, rui,
         drawn = [layer.flatten().get("game") for layer in as_user(user).get(path).context]
         assert {type(row).__name__ for row in drawn if row} == {"GameRow"}, path
         assert game.seed not in repr(drawn)
+
+
+def test_a_guest_and_whoever_brought_them_learn_nothing_of_each_others_cards(as_user, ana):
+    child = guest("Zé", brought_by=ana)
+    chance, game = random.Random(7), dealt(ana, child)
+    clients = {user: as_user(user) for user in (ana, child)}
+    for client in clients.values():
+        client.get("/rules/")
+
+    def seen(user):
+        own = {path: clients[user].get(path).text for path in ("/me/", "/guests/")}
+        previews = {"link": Client().get(f"/join/{game.token}/").text, "back": Client().get(f"/me/{key}/").text}
+        more = {name: re.sub(r'value="\w+"', "", text) for name, text in (own | previews).items()}
+        return received(clients[user], user, game) | more
+
+    key = child.guest_key
+    for user in clients:
+        before = seen(user)
+        assert (key in str(before | {"back": ""})) is (user == child)
+        rearrange(game, game.seats.get(user=user).number, chance)
+        game.refresh_from_db()
+        assert seen(user) == before

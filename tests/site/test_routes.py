@@ -29,7 +29,13 @@ EXPECTED = [
     ("/language/", "", NO_POST, "302 302 302 302"),
     ("/u/{token}", "", OPEN, OPEN),
     ("/turn/{token}/", "", "200 200 200 302", "302 302 302 302", MOVE),
-    ("/join/{token}/", "", "200 200 302 302", "302 302 302 302"),
+    ("/join/{token}/", "", "200 200 302 302", "signup 302 302 302"),
+    ("/play/", "", "302 302 302 302", "302 302 302 302"),
+    ("/me/", "", ONWARD, ONWARD),
+    ("/me/{token}/", "", OPEN, "302 302 302 302"),
+    ("/guests/", "", MEMBERS, "login 404 404 404"),
+    ("/accounts/login/code/", "", "200 302 302 302", "200 302 302 302"),
+    ("/accounts/login/code/confirm/", "", "302 302 302 302", "302 302 302 302"),
     ("/accounts/signup/", "", "200 302 302 302", "200 302 302 302"),
     ("/accounts/login/", "", "200 302 302 302", "200 302 302 302"),
     ("/accounts/logout/", "", "302 200 200 200", "302 302 302 302"),
@@ -90,6 +96,19 @@ EXPECTED = [
     (GAME + "share/", "finished", ONWARD, SEATED_ACT),
     (GAME + "share/", "running", ONWARD, "login 404 422 422"),
 ]
+# A guest gets what a stranger with an account gets, except here. "signup" is a redirect to the sign-up page.
+FOR_A_GUEST = {
+    ("/me/", ""): "200 302",
+    ("/me/{token}/", ""): "302 302",
+    ("/accounts/signup/", ""): "200 200",
+    ("/accounts/login/", ""): "200 200",
+    ("/accounts/login/code/", ""): "200 200",
+    ("/accounts/email/", ""): "signup signup",
+    ("/accounts/password/change/", ""): "signup signup",
+    ("/accounts/password/set/", ""): "signup signup",
+    ("/lobby/play/", ""): "302 signup",
+    ("/settings/delete/", ""): "200 302",
+}
 # These prove themselves by the token in the address.
 WITHOUT_CSRF = {"/u/{token}", "/turn/{token}/"}
 
@@ -106,7 +125,8 @@ def browsers(world, as_user):
 
 
 def answer(response):
-    return "login" if response.get("Location", "").startswith("/accounts/login/") else str(response.status_code)
+    way_in = re.match(r"/accounts/(login|signup)/(\?|$)", response.get("Location", ""))
+    return way_in[1] if way_in else str(response.status_code)
 
 
 def test_every_route_is_known():
@@ -125,6 +145,27 @@ def test_every_route_answers_each_person_as_expected_and_in_the_sites_design(wor
             pages = [r for r in responses if r.content and r["Content-Type"].startswith("text/html")]
             wrong += [f"{method} {route} is not in the site's frame" for r in pages if b"masthead" not in r.content]
     assert not wrong, "\n".join(wrong)
+
+
+def test_every_route_answers_a_guest_as_expected(world, as_user):
+    child, wrong = as_user(world.child), []
+    for route, game, on_get, on_post, *fields in EXPECTED:
+        path, strangers = world.path(route, game or "running"), f"{on_get.split()[1]} {on_post.split()[1]}"
+        got = f"{answer(ask(child, 'get', path))} {answer(ask(child, 'post', path, *fields))}"
+        if got != FOR_A_GUEST.get((route, game), strangers):
+            wrong.append(f"{route} {game}: {got}")
+    assert not wrong, "\n".join(wrong)
+
+
+def test_a_guest_may_do_at_their_own_table_what_an_account_may(world, as_user):
+    child = as_user(world.child)
+    same = {"running": "with_child", "waiting": "childs_table"}
+    for route, game, on_get, on_post, *fields in EXPECTED:
+        # The message is at another table, and they have not met whom they would invite.
+        if game in same and not route.endswith(("report/", "invite/")):
+            path = world.path(route, same[game])
+            got = [answer(ask(child, "get", path)), answer(ask(child, "post", path, *fields))]
+            assert got == [on_get.split()[3], on_post.split()[3]], route
 
 
 def test_no_admin_route_opens_to_a_player(world, browsers):
@@ -167,12 +208,13 @@ def test_the_check_for_writes_sees_both_fixed_sql_and_the_orms(world, browsers):
     assert writes(owner, "post", world.path(GAME + "chat/"), {"text": "hi"}) >= {"games_message"}
 
 
-def test_a_get_changes_no_game_and_no_account(world, browsers):
+def test_a_get_changes_no_game_and_no_account(world, browsers, as_user):
+    browsers.append(as_user(world.child))
     for browser in browsers[1:]:
         browser.get("/rules/")  # being seen is written down
     for route, game, *_ in EXPECTED:
         path = world.path(route, game or "running")
-        assert [writes(browser, "get", path) for browser in browsers] == [set()] * 4, route
+        assert [writes(browser, "get", path) for browser in browsers] == [set()] * 5, route
 
 
 def test_no_page_has_inline_script_or_style(world, browsers):
@@ -198,7 +240,6 @@ def test_no_page_has_inline_script_or_style(world, browsers):
         "reauthenticate/",
         "reauthenticate/code/",
         "reauthenticate/code/confirm/",
-        "login/code/confirm/",
         "confirm-email/",
     ],
 )

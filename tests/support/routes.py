@@ -15,7 +15,7 @@ from django.urls import URLResolver, get_resolver
 from games.models import Message
 from games.services.notify import turn_links
 from games.services.play import uploads
-from tests.support.scenes import dealt, person
+from tests.support.scenes import dealt, guest, person
 from tests.support.visits import waiting, won
 
 RECORD = {"format": 1, "players": ["north", "south"], "seed": "5eed", "moves": [{"seat": 1, "action": "draw"}]}
@@ -45,18 +45,25 @@ def ask(browser, method, *args, **kwargs):
 
 
 class World(SimpleNamespace):
-    """The owner hosts a private game in each state, and is on turn; the opponent sits at all of them."""
+    """The owner hosts a private game in each state, and is on turn; the opponent sits at all of them.
+
+    The child is a guest, who is on turn in one game with the owner and hosts another.
+    """
 
     def __init__(self):
-        owner, opponent, stranger, guest = (person(name) for name in ("Owner", "Opponent", "Stranger", "Guest"))
+        owner, opponent, stranger, invited = (person(name) for name in ("Owner", "Opponent", "Stranger", "Guest"))
+        child = guest("Little One", brought_by=owner)
         running = dealt(opponent, owner)
         super().__init__(
             owner=owner,
             opponent=opponent,
             stranger=stranger,
             running=running,
+            child=child,
             finished=won(owner, opponent),
-            waiting=waiting(owner, opponent, size=5, guests=(guest,)),
+            waiting=waiting(owner, opponent, size=5, guests=(invited,)),
+            with_child=dealt(owner, child),
+            childs_table=waiting(child, owner),
             public=dealt(opponent, owner, public=True),
             message=Message.objects.create(game=running, user=opponent, text="hello"),
             upload=uploads.keep_upload(owner, BytesIO(json.dumps(RECORD).encode())),
@@ -70,6 +77,8 @@ class World(SimpleNamespace):
         parts["upload_id"] = self.upload.pk
         if route.startswith("/join/"):
             parts["token"] = self.waiting.token
+        elif route.startswith("/me/"):
+            parts["token"] = self.child.guest_key
         elif route.startswith("/u/"):
             parts["token"] = owner.unsubscribe_token
         elif route.startswith("/turn/"):

@@ -1,11 +1,13 @@
 """People and games to start a test from. They work in pytest's process and, through `Site.python`, in a site's."""
 
+import secrets
 from dataclasses import replace
 from unittest import mock
 
 from allauth.account.models import EmailAddress
 from django.utils import timezone
 
+from accounts import guests
 from accounts.models import User
 from games import engine
 from games.models import Game
@@ -24,6 +26,12 @@ def person(name, confirmed=True, **fields):
     user = User.objects.create_user(name, address, PASSWORD, **{"draw_order": "never", **fields})
     EmailAddress.objects.create(user=user, email=address, primary=True, verified=confirmed)
     return user
+
+
+def guest(name, **fields):
+    user = guests.create(f"guest~{secrets.token_hex(8)}", name)
+    User.objects.filter(pk=user.pk).update(**{"draw_order": "never", **fields})
+    return User.objects.get(pk=user.pk)
 
 
 def dealt(*people, seed="5eed", turn_seconds=DAY, rules=engine.HOUSE, bots=(), **table):

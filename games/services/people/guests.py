@@ -1,8 +1,9 @@
 """Guests at tables: sitting down, a new link from whoever brought them, and taking their seats to an account."""
 
+from contextlib import suppress
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -20,10 +21,16 @@ FORGOTTEN_AFTER = timedelta(days=90)
 _FORGOTTEN_AT_ONCE = 100
 
 
+def arrive_alone(handle: str, name: str, time_zone: str) -> User:
+    with suppress(IntegrityError), transaction.atomic():  # a second tap finds the first one's guest
+        guests.create(handle, name, time_zone)
+    return User.objects.get(username=handle)
+
+
 def seat_new_guest(game_id: str, handle: str, name: str, time_zone: str, sender: User) -> User:
     """Makes no guest unless there is a seat for them."""
     with locked(game_id) as table:
-        if first_tap := User.objects.filter(username=handle, is_active=True).first():
+        if first_tap := User.objects.filter(username=handle).first():
             return first_tap
         waiting_room.need_free_seat(table.game, table.seats)
         names.need_unused(table.seats, name)

@@ -8,7 +8,7 @@ from django.urls import reverse
 from accounts import letters
 from accounts.models import Letter, User
 from games.models import Game, LoggedMove, Message, Notice, Report
-from tests.support.scenes import PASSWORD, arranged, dealt, make, person
+from tests.support.scenes import PASSWORD, arranged, dealt, guest, make, person
 from tests.support.visits import boss, page, texts
 
 SEED, KEY = "5ec2e75ec2e7", "the-reset-key"
@@ -35,7 +35,14 @@ def address(model, view, *args):
 
 def test_every_page_opens_and_shows_no_secret(browser, game, ana):
     assert {User, Game, LoggedMove, Notice, Letter, Report} <= set(admin.site._registry)
-    paths = ["/admin/", "/admin/games/", "/admin/accounts/user/add/", f"/admin/accounts/user/{ana.pk}/password/"]
+    child = guest("Zé")
+    paths = [
+        "/admin/",
+        f"/admin/accounts/user/{child.pk}/change/",
+        "/admin/games/",
+        "/admin/accounts/user/add/",
+        f"/admin/accounts/user/{ana.pk}/password/",
+    ]
     for model in admin.site._registry:
         pk = model.objects.order_by("pk").first().pk
         paths += [address(model, "changelist"), address(model, "change", pk), address(model, "history", pk)]
@@ -45,6 +52,7 @@ def test_every_page_opens_and_shows_no_secret(browser, game, ana):
         game.token,
         ana.password,
         ana.unsubscribe_token,
+        child.guest_key,
         "blue-7",
         "wild4",
         "green-",
@@ -69,6 +77,7 @@ def test_every_page_opens_and_shows_no_secret(browser, game, ana):
         (Letter, "text__contains=key"),
         (User, "unsubscribe_token__startswith=a"),
         (User, "draw_order=always"),
+        (User, "guest_key__startswith=a"),
     ],
 )
 def test_a_secret_cannot_be_spelt_out_by_filtering(browser, model, lookup):
@@ -82,7 +91,7 @@ def test_the_filters_and_searches_that_the_pages_offer_work(browser, game, bia):
         for model in (Game, User, Notice, Report)
         for link in page(browser.get(address(model, "changelist"))).select("#changelist-filter li:last-child a")
     ]
-    assert [browser.get(link).status_code for link in links] == [200] * 7
+    assert [browser.get(link).status_code for link in links] == [200] * 8
     assert texts(browser.get("/admin/games/game/?q=rui"), ".field-id") == [game.pk]
     log = page(browser.get(address(Game, "change", game.pk))).select_one(".field-moves a")["href"]
     assert texts(browser.get(log), ".field-number") == ["2", "1"]

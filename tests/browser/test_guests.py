@@ -1,0 +1,70 @@
+"""From a link in a chat app to an account, on a phone."""
+
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from .audit import Audit
+from .players import PHONE, Toucher, play_to_the_end
+
+
+class Counted(Toucher):
+    taps = 0
+
+    def press(self, target):
+        self.taps += 1
+        super().press(target)
+
+
+def on_screen(player, selector):
+    box = player(selector).bounding_box()
+    return box["y"] >= 0 and box["y"] + box["height"] <= player.page.viewport_size["height"]
+
+
+def test_a_guest_sits_down_finishes_comes_back_and_keeps_the_game(visit, scene):
+    game = scene.waiting("Ana", size=2)
+    ana = visit("Ana").watch(game)
+    link = urlsplit(ana("#link").input_value()).path
+    granny = visit(kind=Counted, **PHONE).go(link)
+    audit = Audit(granny)
+    audit.look()
+    assert granny("main input:visible").count() == 1
+    assert on_screen(granny, "#take-seat")
+    granny.press(granny("[name=name]"))
+    granny.page.keyboard.type("Vovó Zé")
+    granny.follow(granny.button("Take a seat"))
+    assert (granny.taps, granny.path, granny("#hand li").count()) == (2, game, 7)
+    expect(ana(".seat .name")).to_have_text("Vovó Zé")
+
+    audit.look()
+    granny.follow(granny.link("Keep your personal link, to get back in later."))
+    audit.look()
+    personal = granny("#link").input_value()
+    granny.watch(game)
+    play_to_the_end(ana, granny)
+
+    granny.context.clear_cookies()
+    expect(granny.go(link)("#way-back")).to_be_visible()
+    audit.open(urlsplit(personal).path)
+    granny.follow(granny.button("Back to your games"))
+    granny.follow(granny.link("Sign up, and keep my games"))
+    audit.look()
+    granny.sign_up("Josefa")
+    expect(granny("#keep-seat")).to_have_count(0)
+    granny.follow(granny(f"#finished a[href='{game}']"))
+    expect(granny("#ending")).to_be_visible()
+    audit.verdict()
+
+
+def test_the_landing_page_starts_a_game_in_one_tap(visit):
+    child = visit(kind=Counted, **PHONE).go("/")
+    assert on_screen(child, "#play")
+    assert on_screen(child, "#sample")
+    child.follow(child.button("Play a bot now"))
+    assert (child.taps, child("#table").get_attribute("data-status")) == (1, "playing")
+    audit = Audit(child)
+    audit.open("/settings/", "/games/new/", "/guests/", "/accounts/logout/", "/accounts/login/code/")
+    child("[name=email]").fill("nobody@example.org")
+    child.follow(child.button("Send me a code"))
+    audit.look()
+    audit.verdict()
