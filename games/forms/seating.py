@@ -21,7 +21,7 @@ DAY = 24 * 3600
 MAX_TARGET = 2000
 _CLOCKS = (30, 60, 300, 900, 3600, 4 * 3600, 12 * 3600, DAY, 2 * DAY, 3 * DAY, 7 * DAY)
 _TARGETS = (0, 100, 200, 300, 500, 1000)
-# A tick for “public” left over from another day would give a guest's seat to a stranger.
+# A tick for “public” left over from another day would give an invitee's seat to a stranger.
 _NOT_REMEMBERED = ("invite", "recent", "public", "name")
 
 
@@ -95,10 +95,10 @@ class NewGameForm(forms.Form):
         data = self.cleaned_data
         names = [*data.get("recent", []), *typed.names(data.get("invite", ""))]
         try:
-            data["guests"] = tuple(dict.fromkeys(invitations.find_player(name) for name in names))
+            data["invitees"] = tuple(dict.fromkeys(invitations.find_player(name) for name in names))
         except Refused as refusal:
             self.add_error("invite" if data.get("invite") else None, str(refusal))
-        if "seats" in data and 1 + (data.get("bots") or 0) + len(data.get("guests", ())) > data["seats"]:
+        if "seats" in data and 1 + (data.get("bots") or 0) + len(data.get("invitees", ())) > data["seats"]:
             self.add_error("seats", gettext("That is too few seats for you, your guests and the bots."))
         if data.get("name") == "" and data.get("seats", 0) > 1 + (data.get("bots") or 0):
             self.add_error("name", self.fields["name"].error_messages["required"])

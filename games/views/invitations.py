@@ -103,8 +103,8 @@ def _seat_visitor(request: HttpRequest, game: Game) -> HttpResponse:
     auth.login(request, guest)
     # The browser of a chat app may forget them before they ever scroll down to this.
     keep = reverse("my_link", query={"next": game.get_absolute_url()})
-    advice = _("Keep your personal link, to get back in later.")
-    messages.info(request, format_html('<a href="{}">{}</a>', keep, advice))
+    advice = _("Keep your link to get back in")
+    messages.info(request, format_html('<a class="button" href="{}">{}</a>', keep, advice))
     return redirect(game)
 
 

@@ -42,7 +42,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
                 public=data["public"],
                 rated=data["rated"],
                 bots=bots,
-                guests=data["guests"],
+                invitees=data["invitees"],
             )
         except Refused as refusal:
             form.add_error(None, str(refusal))

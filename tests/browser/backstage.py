@@ -54,8 +54,8 @@ def block(name, other):
     Block.objects.create(user=_user(name), blocked=_user(other))
 
 
-def waiting(host, *others, size=4, guests=(), **table):
-    game = opening.open_table(_user(host), size, scenes.DAY, guests=tuple(map(_user, guests)), **table)
+def waiting(host, *others, size=4, invitees=(), **table):
+    game = opening.open_table(_user(host), size, scenes.DAY, invitees=tuple(map(_user, invitees)), **table)
     for name in others:
         with locked(game.pk) as room:
             waiting_room.sit(room, _user(name))

@@ -44,7 +44,7 @@ def test_a_members_pages(visit, scene):
     scene.say(talk, LONG, "w" * 200)
     scene.dealt(LONG, "Ana", "Rui", "Bia")
     scene.waiting("Ana")
-    invited = scene.waiting(LONG, guests=["Ana"])
+    invited = scene.waiting(LONG, invitees=["Ana"])
     scene.block("Ana", "Zed")
     scene.send_away("Ana")
     audit = Audit(ana := visit("Ana", **PHONE))
@@ -77,7 +77,7 @@ def test_the_error_pages(visit, scene):
 def test_the_mail(visit, scene, site):
     hand = "blue-1 green-skip red-7 yellow-draw2 yellow-5 wild wild4"
     scene.arranged({"Mara": hand, LONG: "red-1"})
-    scene.waiting(LONG, guests=["Nina"])
+    scene.waiting(LONG, invitees=["Nina"])
     visit().go("/accounts/signup/").sign_up("Olga")
     audit = Audit(visit(**PHONE))
     for name, subject in (("mara", "Your turn"), ("nina", "invite"), ("olga", "Confirm")):

@@ -27,7 +27,7 @@ def test_a_turn_with_each_choice_open(visit, scene):
 
 def test_the_table_before_between_and_after_turns(visit, scene):
     audit = Audit(visit("Ana", **PHONE))
-    audit.open(scene.waiting("Ana", *LONG_NAMES[:2], size=10, guests=LONG_NAMES[2:4], bots=["casual"]))
+    audit.open(scene.waiting("Ana", *LONG_NAMES[:2], size=10, invitees=LONG_NAMES[2:4], bots=["casual"]))
     penalty = {"top": "yellow-draw2", "pending": 2}
     audit.open(scene.arranged({"Ana": "red-draw2 blue-1", "Rui": "red-1"}, penalty))
     audit.open(scene.arranged({"Rui": "red-1", "Ana": "blue-1"}, {"top": "green-1", "exposed": [0]}))
@@ -73,7 +73,7 @@ def test_a_phone_holds_1_or_40_cards_and_2_or_10_players(visit, scene, locale):
 
 def test_a_phone_holds_the_longer_words_of_portuguese(visit, scene):
     over = scene.finished("Ana", LONG_NAMES[0], seed=QUICK_GAME, rated=True, public=True)
-    scene.waiting(LONG_NAMES[0], guests=["Ana"], public=True)
+    scene.waiting(LONG_NAMES[0], invitees=["Ana"], public=True)
     paths = ["/games/", "/games/new/", "/lobby/", "/rules/", "/leaderboard/", "/settings/", scene.waiting("Ana")]
     ana = visit("Ana", locale="pt-BR", **PHONE)
     found = {path: layout_faults(ana.go(path).page) for path in (*paths, over, f"{over}replay/")}

@@ -37,7 +37,7 @@ def test_a_guest_sits_down_finishes_comes_back_and_keeps_the_game(visit, scene):
     expect(ana(".seat .name")).to_have_text("Vovó Zé")
 
     audit.look()
-    granny.follow(granny.link("Keep your personal link, to get back in later."))
+    granny.follow(granny.link("Keep your link to get back in"))
     audit.look()
     personal = granny("#link").input_value()
     granny.watch(game)

@@ -54,7 +54,7 @@ def test_at_tables_of_every_kind_and_in_the_lists(as_user, ana, rui, bia):
         make(arranged(dealt(ana, rui, public=True), "red-1", "blue-2", draw="red-3"), rui, "draw"),
         make(dealt(ana, rui, bia), bia, "resign"),
         dealt(ana, bots=["random"]),
-        waiting(ana, rui, size=4, guests=(bia,)),
+        waiting(ana, rui, size=4, invitees=(bia,)),
         waiting(ana, public=True, rated=True),
         waiting(ana, rui, size=2, turn_seconds=60, public=True),
         won(ana, rui, public=True),

@@ -131,7 +131,7 @@ def test_a_standing_order_looks_like_a_move_by_hand_until_the_end(as_user, ana, 
 
 def test_no_list_or_invitation_is_handed_a_game_with_its_seed(as_user, ana, rui, bia):
     game = dealt(ana, rui, public=True, seed="5ec2e7")
-    opening.open_table(rui, 3, 3600, public=True, guests=(ana,))
+    opening.open_table(rui, 3, 3600, public=True, invitees=(ana,))
     pages = [(ana, "/games/"), (bia, "/lobby/"), (bia, "/players/Ana/"), (bia, f"/join/{game.token}/")]
     for user, path in pages:
         drawn = [layer.flatten().get("game") for layer in as_user(user).get(path).context]

@@ -20,7 +20,7 @@ def one_more_of_everything(me, table, number):
     other, blocked = person(f"Other{number}"), person(f"Blocked{number}")
     won(me, other, public=True, rated=True)
     dealt(me, other, public=True), dealt(other, me), dealt(me, bots=["random"], public=True)
-    waiting(other, guests=(me,), public=True), waiting(me, other, public=True)
+    waiting(other, invitees=(me,), public=True), waiting(me, other, public=True)
     Block.objects.create(user=me, blocked=blocked)
     Report.objects.create(message=Message.objects.create(game=table, user=other, text="hi"), reporter=me)
     letters.reset_password(other, other.email, "link")

@@ -118,7 +118,7 @@ def test_new_tables_are_limited_by_the_hour(monkeypatch, clock, as_user, ana):
 
 def test_invitations_are_limited_by_the_hour(monkeypatch, as_user, ana, rui, bia):
     monkeypatch.setattr(invitations, "INVITATIONS_AN_HOUR", 1)
-    client, game = as_user(ana), waiting(ana, guests=(rui,))
+    client, game = as_user(ana), waiting(ana, invitees=(rui,))
     assert client.post(f"/games/{game.pk}/invite/", {"username": "Bia"}).status_code == 429
     assert client.post("/games/new/", TABLE | {"invite": "Bia"}).status_code == 429
     assert (Invitation.objects.count(), Game.objects.count()) == (1, 1)

@@ -70,7 +70,7 @@ def _games(ana, rui, joao, bia, leaver):
     from tests.support.scenes import DAY, dealt, make, play_out, rules
 
     games = {
-        "waiting": opening.open_table(ana, 3, DAY, public=True, guests=(rui,), bots=("casual",)),
+        "waiting": opening.open_table(ana, 3, DAY, public=True, invitees=(rui,), bots=("casual",)),
         "ready": opening.open_table(ana, 2, 60),
         "cancelled": opening.open_table(rui, 2, DAY),
         "dealt": dealt(ana, rui, seed="01", rated=True),

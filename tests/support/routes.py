@@ -61,7 +61,7 @@ class World(SimpleNamespace):
             running=running,
             child=child,
             finished=won(owner, opponent),
-            waiting=waiting(owner, opponent, size=5, guests=(invited,)),
+            waiting=waiting(owner, opponent, size=5, invitees=(invited,)),
             with_child=dealt(owner, child),
             childs_table=waiting(child, owner),
             public=dealt(opponent, owner, public=True),

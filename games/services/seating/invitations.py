@@ -29,35 +29,37 @@ def find_player(name: str) -> User:
     return user
 
 
-def add_invitation(table: Table, sender: User, guest: User) -> None:
+def add_invitation(table: Table, sender: User, invitee: User) -> None:
     need_free_seat(table.game, table.seats)
-    names = {"name": guest}
-    if guest in table.people:
+    names = {"name": invitee}
+    if invitee in table.people:
         raise Refused(_("%(name)s is already at this table.") % names)
-    if not guest.is_active or has_block_with(table.seats, guest):
+    if not invitee.is_active or has_block_with(table.seats, invitee):
         raise Refused(_("%(name)s cannot be invited to this table.") % names)
-    if guest.is_guest and table.game.among_strangers:
+    if invitee.is_guest and table.game.among_strangers:
         raise Refused(_("%(name)s is a guest, and public and rated tables need an account.") % names)
     # A guest's name proves nothing, so it must not reach the mailbox of somebody who does not know them.
-    if sender.is_guest and not have_met(sender, guest):
+    if sender.is_guest and not have_met(sender, invitee):
         raise Refused(_("As a guest you can invite by name only people you have played with. Send them the link."))
-    if was_removed(table.game.pk, guest):
-        _let_back(table, sender, guest)
-    if table.game.invitations.filter(user=guest).exists():
+    if was_removed(table.game.pk, invitee):
+        _let_back(table, sender, invitee)
+    if table.game.invitations.filter(user=invitee).exists():
         raise Refused(_("%(name)s has already been invited. You can still send them the link.") % names)
     too_many = _("You can send %(most)d invitations an hour.")
     limit_rate(sender.invitations_sent.all(), INVITATIONS_AN_HOUR, timedelta(hours=1), too_many)
-    Invitation.objects.create(game=table.game, user=guest, sender=sender)
-    news.tell(table.game, [guest], news.Kind.INVITED)
+    Invitation.objects.create(game=table.game, user=invitee, sender=sender)
+    news.tell(table.game, [invitee], news.Kind.INVITED)
 
 
-def _let_back(table: Table, sender: User, guest: User) -> None:
+def _let_back(table: Table, sender: User, invitee: User) -> None:
     game = table.game
     if game.host_id != sender.pk:
-        raise Refused(_("%(name)s was removed from this table. Only the host can invite them again.") % {"name": guest})
-    game.former_seats.filter(user=guest).update(removed=False)
-    game.invitations.filter(user=guest).delete()
-    game.notices.filter(user=guest).delete()  # so that they hear of it again
+        raise Refused(
+            _("%(name)s was removed from this table. Only the host can invite them again.") % {"name": invitee}
+        )
+    game.former_seats.filter(user=invitee).update(removed=False)
+    game.invitations.filter(user=invitee).delete()
+    game.notices.filter(user=invitee).delete()  # so that they hear of it again
 
 
 def decline(table: Table, user: User) -> None:

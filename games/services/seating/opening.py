@@ -31,7 +31,7 @@ def open_table(
     rated: bool = False,
     practice: bool = False,
     bots: tuple[str, ...] = (),
-    guests: tuple[User, ...] = (),
+    invitees: tuple[User, ...] = (),
 ) -> Game:
     if host.is_guest and (public or rated):
         raise NeedsAccount
@@ -54,8 +54,8 @@ def open_table(
         with locked(game.pk) as table:
             for level in bots:
                 seat_bot(table, level)
-            for guest in guests:
-                add_invitation(table, host, guest)
+            for invitee in invitees:
+                add_invitation(table, host, invitee)
             deal_if_full(table)
             return table.game
 
@@ -78,17 +78,24 @@ def rematch(table: Table, user: User, only_join: bool = False) -> Game:
                 return next_table.game
     if only_join:
         raise Stale(_("That rematch was cancelled. You can ask for another."))
-    guests: tuple[User, ...] = ()
+    invitees: tuple[User, ...] = ()
     for person in table.people:
         # Two who have blocked each other would never both sit down, and the table would never fill.
-        if person != user and person.is_active and person.avoided().isdisjoint(one.pk for one in (user, *guests)):
-            guests += (person,)
+        if person != user and person.is_active and person.avoided().isdisjoint(one.pk for one in (user, *invitees)):
+            invitees += (person,)
     bots = tuple(seat.bot for seat in table.seats if seat.bot)
-    if not guests and not bots:
+    if not invitees and not bots:
         raise Refused(_("Nobody from this game is left to play."))
-    size = 1 + len(guests) + len(bots)
+    size = 1 + len(invitees) + len(bots)
     game.rematch = open_table(
-        user, size, game.turn_seconds, game.rules, rated=game.rated, practice=game.practice, bots=bots, guests=guests
+        user,
+        size,
+        game.turn_seconds,
+        game.rules,
+        rated=game.rated,
+        practice=game.practice,
+        bots=bots,
+        invitees=invitees,
     )
     table.save()
     return game.rematch

@@ -148,10 +148,10 @@ def _put_away(table: Table, kind: news.Kind, people: list[User]) -> None:
 
 def save_waiting(table: Table, leaver: int | None = None) -> None:
     invitations = table.game.invitations.filter(open=True)
-    guests = list(invitations.values_list("user_id", flat=True))
+    invitees = list(invitations.values_list("user_id", flat=True))
     if table.game.status != Status.WAITING:
         invitations.update(open=False)
-    table.save(also_tell=[*guests, leaver] if leaver else guests)
+    table.save(also_tell=[*invitees, leaver] if leaver else invitees)
 
 
 def _need_waiting(game: Game) -> None:

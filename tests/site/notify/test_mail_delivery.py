@@ -91,7 +91,7 @@ def test_a_turn_mail_is_dropped_once_the_turn_is_over(ana, rui, clock, server):
 
 
 def invite(sender, guest):
-    opening.open_table(sender, 2, DAY, guests=(guest,))
+    opening.open_table(sender, 2, DAY, invitees=(guest,))
 
 
 def reset(_, user):

@@ -39,7 +39,7 @@ def test_the_mode_decides_what_is_sent(ana, rui, clock, mode, subjects):
 
 def test_the_digest_comes_at_my_hour_with_the_most_urgent_first_and_the_news_after(ana, rui, bia, clock):
     change(rui, mail_mode="digest", digest_hour=18, time_zone="America/Sao_Paulo")
-    opening.open_table(ana, 2, DAY, guests=(rui,))
+    opening.open_table(ana, 2, DAY, invitees=(rui,))
     duel(ana, rui, turn_seconds=7 * DAY)
     duel(bia, rui, turn_seconds=3 * DAY)
     clock.run(hours=9, seconds=-1)

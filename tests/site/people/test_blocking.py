@@ -32,7 +32,7 @@ def test_neither_can_invite_the_other_until_the_block_is_lifted(block, as_user, 
 
 
 def test_an_open_invitation_is_withdrawn_with_its_mail(block, as_user, mailoutbox, ana, rui):
-    waiting(ana, guests=(rui,))
+    waiting(ana, invitees=(rui,))
     block()
     by_mail.sweep()
     assert (listed(as_user(rui).get("/games/"), "#invitations"), mailoutbox) == ([], [])

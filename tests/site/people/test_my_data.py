@@ -91,7 +91,7 @@ def test_others_replays_and_ratings_stand_without_my_name(delete, as_user, ana):
 def test_no_row_keeps_my_name_address_or_words(delete, as_user, ana):
     leaver, admin = person("Zuleica", time_zone="Asia/Tokyo"), boss()
     game, client = dealt(ana, leaver), as_user(leaver)
-    waiting(leaver, guests=(ana,))
+    waiting(leaver, invitees=(ana,))
     client.post(f"/games/{game.pk}/chat/", {"text": "Zuleica was here"})
     as_user(ana).post(f"/games/{game.pk}/chat/{Message.objects.get().pk}/report/")
     Client().post("/accounts/password/reset/", {"email": leaver.email})
@@ -114,7 +114,7 @@ def test_the_name_and_address_are_free_again(delete, client, ana):
 
 
 def test_my_invitations_and_reports_outlast_me_without_my_name(delete, as_user, ana, rui, bia):
-    table, message = waiting(ana, rui, size=4, guests=(bia,)), Message.objects.create(game=won(rui, ana), user=rui)
+    table, message = waiting(ana, rui, size=4, invitees=(bia,)), Message.objects.create(game=won(rui, ana), user=rui)
     Report.objects.create(message=message, reporter=ana)
     delete(ana)
     client = as_user(bia)

@@ -10,7 +10,7 @@ from tests.support.visits import listed, page, texts, waiting, won
 def test_my_turn_comes_first_with_the_nearest_deadline_on_top(clock, as_user, ana, rui, bia):
     later, sooner = dealt(rui, ana, turn_seconds=2 * DAY), dealt(rui, ana, turn_seconds=3600)
     unfilled, theirs = waiting(ana), dealt(ana, rui)
-    invitation, over = waiting(rui, guests=(ana,)), won(ana, rui)
+    invitation, over = waiting(rui, invitees=(ana,)), won(ana, rui)
     dealt(rui, bia)
     response = as_user(ana).get("/games/")
     assert [(section["id"], listed(response, f"#{section['id']}")) for section in page(response).select("section")] == [

@@ -29,7 +29,7 @@ def preview(path):
 
 def test_private_tables_show_the_name_and_strangers_only_the_username(client, as_user, ana, rui):
     change(ana, shown_name="Mãe Ana")
-    private, public, rated = dealt(ana, rui), waiting(ana, public=True, guests=(rui,)), won(ana, rui, rated=True)
+    private, public, rated = dealt(ana, rui), waiting(ana, public=True, invitees=(rui,)), won(ana, rui, rated=True)
     post(ana, private, "chat", text="oi"), post(ana, rated, "chat", text="oi")
     assert texts(as_user(rui).get(private.get_absolute_url()), ".seat .name, #messages b") == ["Mãe Ana"] * 2
     paths = ["/lobby/", "/leaderboard/", "/players/Ana/", f"/join/{public.token}/", f"/games/{rated.pk}/record.json"]
@@ -40,7 +40,7 @@ def test_private_tables_show_the_name_and_strangers_only_the_username(client, as
 
 def test_an_invitation_by_name_shows_the_username_too(as_user, ana, rui):
     change(ana, shown_name="Mãe")
-    waiting(ana, guests=(rui,))
+    waiting(ana, invitees=(rui,))
     assert texts(as_user(rui).get("/games/"), "#invitations b") == ["Mãe (@Ana) invites you to play UNO"]
 
 
