@@ -64,9 +64,8 @@ def replace_own_link(guest: User) -> None:
 
 
 def become_account(user: User) -> None:
-    """Whatever was a guest's ends at signing up. The caller saves the row."""
-    user.is_guest, user.guest_key, user.brought_by, user.relinked_at = False, None, None, None
-    user.date_joined = timezone.now()
+    """The personal link ends at signing up. The caller saves the row."""
+    user.is_guest, user.guest_key, user.date_joined = False, None, timezone.now()
 
 
 def as_visitor(view: View) -> View:

@@ -81,7 +81,8 @@ def my_link(request: HttpRequest) -> HttpResponse:
         return redirect("settings")
     if request.method == "POST":
         guest_accounts.replace_own_link(user)
-        auth.update_session_auth_hash(request, user)
+        # Django would also give the session a new key. If this reply were lost, the guest would have no way in at all.
+        request.session[auth.HASH_SESSION_KEY] = user.get_session_auth_hash()
         messages.success(request, _("Here is your new link. The old one has ended, and other browsers are logged out."))
         return redirect("my_link")
     context = {"link": guest_accounts.personal_link(user), "back": next_page(request)}

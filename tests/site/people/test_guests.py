@@ -1,6 +1,7 @@
 """Sitting down with only a name, getting back in, and becoming an account."""
 
 import re
+from copy import deepcopy
 
 import pytest
 from django.test import Client
@@ -151,7 +152,9 @@ class TestGettingBackIn:
         client, _ = arrive(waiting(ana))
         old, other = own_link(client), Client()
         other.post(old)
-        client.post("/me/")
+        unanswered = Client()
+        unanswered.cookies = deepcopy(client.cookies)
+        unanswered.post("/me/")
         assert (Client().post(old).status_code, other.get("/games/").status_code) == (404, 302)
         assert Client().post(own_link(client)).status_code == 302
 
