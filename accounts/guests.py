@@ -58,14 +58,15 @@ def personal_link(guest: User) -> str:
 
 def replace_own_link(guest: User) -> None:
     """Also ends every login made with the old one, since those are tied to the unusable password."""
-    guest.guest_key = new_key()
+    guest.guest_key, guest.relinked_at = new_key(), None
     guest.set_unusable_password()
-    guest.save(update_fields=["guest_key", "password"])
+    guest.save(update_fields=["guest_key", "relinked_at", "password"])
 
 
 def become_account(user: User) -> None:
     """The personal link ends at signing up. The caller saves the row."""
-    user.is_guest, user.guest_key, user.date_joined = False, None, timezone.now()
+    user.is_guest, user.guest_key, user.brought_by, user.relinked_at = False, None, None, None
+    user.date_joined = timezone.now()
 
 
 def as_visitor(view: View) -> View:

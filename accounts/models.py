@@ -58,7 +58,7 @@ class User(AbstractUser):
     # In their personal link. Null for everybody else, since it is unique.
     guest_key = models.CharField(max_length=32, unique=True, null=True, editable=False)  # noqa: DJ001
     brought_by = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="guests")
-    relinked_at = models.DateTimeField(null=True, editable=False)  # when `brought_by` last made them a new link
+    relinked_at = models.DateTimeField(null=True, editable=False)  # set while their link is one that `brought_by` made
 
     language = models.CharField(_("Language"), max_length=10, blank=True)
     time_zone = models.CharField(_("Time zone"), max_length=64, default="UTC")
@@ -118,11 +118,6 @@ class User(AbstractUser):
             return avatars.NOBODY
         chosen = avatars.Avatar(self.avatar_color, self.avatar_symbol)
         return chosen if all(chosen) else avatars.default_for(self.pk)
-
-    @property
-    def recently_relinked(self) -> bool:
-        # It cannot be dismissed, or whoever made the link could use it to hide that they had.
-        return self.relinked_at is not None and timezone.now() - self.relinked_at < timedelta(days=14)
 
     @property
     def zone(self) -> ZoneInfo:

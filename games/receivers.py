@@ -8,9 +8,10 @@ from django.db import transaction
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 
 from accounts import guests as guest_accounts, presence
+from accounts.localize import reading_as
 from accounts.models import User
 from games.services.live import pushes
 from games.services.people import changes, guests
@@ -23,17 +24,19 @@ def arrived(user: User, **_: Any) -> None:
 
 @receiver(user_logged_in)
 def logged_in(request: HttpRequest, user: User, **_: Any) -> None:
-    guest = guest_accounts.arriving(request)
+    guest = getattr(request, "guest", None)
     if guest is None or guest == user:  # signing up keeps the same row
         return
-    came, reasons = guests.bring_along(guest, user)
-    if came:
-        messages.success(request, gettext("The games you played as a guest are now in this account."))
-    for reason in reasons:
-        messages.warning(request, reason)
-    if reasons:
-        way_back = gettext("To play as that guest again, keep this link: %(link)s")
-        messages.warning(request, way_back % {"link": guest_accounts.personal_link(guest)})
+    with reading_as(user, get_language()):
+        came, reasons = guests.bring_along(guest, user) if guest_accounts.arriving(request) else (0, [])
+        for reason in reasons:
+            messages.warning(request, reason)
+        if reasons or not guest_accounts.arriving(request):
+            # This browser has just forgotten them.
+            way_back = gettext("To play as that guest again, keep this link: %(link)s")
+            messages.warning(request, way_back % {"link": guest_accounts.personal_link(guest)})
+        elif came:
+            messages.success(request, gettext("The games you played as a guest are now in this account."))
 
 
 @receiver(user_logged_out)

@@ -94,15 +94,6 @@ def _stamp(revision: int, players: Sequence[Player]) -> str:
     return f"{revision}-{stand_in:d}-" + "".join(f"{player.online:d}" for player in players)
 
 
-def _new_links(game: Game, seats: Sequence[Seat]) -> list[tuple[str, str, float]]:
-    """The personal links that somebody else has made since this table opened. Each opens a hand."""
-    return [
-        (str(seat), seat.user.brought_by.called, _seconds(seat.user.relinked_at))
-        for seat in seats
-        if seat.user and seat.user.relinked_at and seat.user.relinked_at >= game.created_at and seat.user.brought_by
-    ]
-
-
 def _left_out(rematch: Game, seats: Sequence[Seat]) -> list[int]:
     there = list(rematch.seats.values_list("user_id", flat=True))
     if rematch.status == Status.WAITING and len(there) < rematch.size:
@@ -183,7 +174,9 @@ class Snapshot(NamedTuple):
             rematch_id=rematch.pk if rematch else None,
             left_out=_left_out(rematch, seats) if rematch else [],
             invited=invited,
-            new_links=_new_links(game, seats),
+            new_links=[
+                (str(seat), seat.relinked_by.called, _seconds(seat.relinked_at)) for seat in seats if seat.relinked_by
+            ],
             players=[Player.of(seat) for seat in seats],
             recent=recent,
         )

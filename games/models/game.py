@@ -167,6 +167,9 @@ class Seat(models.Model):
     bot = models.CharField(max_length=8, blank=True)  # its level
     name = models.CharField(max_length=80, blank=True)  # the person's name at this table; empty: their username
     orders = models.JSONField(null=True, blank=True)  # empty: the person's default
+    # Somebody else has had a link to this hand. It is kept here, where nothing done with that link can erase it.
+    relinked_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    relinked_at = models.DateTimeField(null=True, blank=True)
     misses = models.PositiveSmallIntegerField(default=0)  # in a row
     last_move = models.PositiveIntegerField(default=0)  # the last one made by hand
     last_read = models.PositiveBigIntegerField(default=0)  # in the chat

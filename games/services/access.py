@@ -30,10 +30,15 @@ def was_removed(game_id: str, user: User) -> bool:
     return user.former_seats.filter(game_id=game_id, removed=True).exists()
 
 
-def have_met(user: User, other: User) -> bool:
+def _have_met(user: User, other: User) -> bool:
     return user.seats.filter(game__seats__user=other).exists()
+
+
+def may_invite(sender: User, invitee: User) -> bool:
+    """A guest's name proves nothing, so it must not reach the mailbox of somebody who does not know them."""
+    return not sender.is_guest or _have_met(sender, invitee)
 
 
 def may_see_profile(user: User | None, player: User) -> bool:
     """A guest's is only for the people who have sat with them."""
-    return not player.is_guest or (user is not None and (user == player or have_met(user, player)))
+    return not player.is_guest or (user is not None and (user == player or _have_met(user, player)))

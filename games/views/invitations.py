@@ -134,6 +134,7 @@ def _page(request: HttpRequest, game_id: str, status: int = 200, **given: Any) -
     context: dict[str, Any] = {
         "game": GameRow.of(game, subject=user, reader=user),
         "action": request.get_full_path(),
+        "sender": str(sender),
         "inviter": str(sender),
         "preview": sharing.invitation(game, str(sender), sender.user.language),
         "form": GuestForm() if _needs_name(user) and (user or _takes_guests(game)) else None,

@@ -64,14 +64,13 @@ def favicon(request: HttpRequest) -> HttpResponse:
 def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Logging in replaces the CSRF token, which ends the forms in every other tab."""
     user, route = viewer(request), request.resolver_match.url_name if request.resolver_match else ""
-    if user and "csrfmiddlewaretoken" in request.POST:
-        if route in ("join", "personal_link"):  # these pages know what to say to somebody who is logged in
-            return redirect(request.get_full_path())
-        if route == "play":
-            return redirect("my_games")
-        if route in ("account_login", "account_signup", "account_confirm_login_code") and not user.is_guest:
-            messages.info(request, _("You were already logged in, as %(name)s.") % {"name": user})
-            return redirect(next_page(request) or "my_games")
+    onward = {"join": request.get_full_path(), "personal_link": request.path, "play": "my_games"}
+    if user and not user.is_guest:
+        ways_in = ("account_login", "account_signup", "account_confirm_login_code")
+        onward |= dict.fromkeys(ways_in, next_page(request) or "my_games")
+    if user and route in onward and "csrfmiddlewaretoken" in request.POST:
+        messages.info(request, _("You were already logged in, as %(name)s.") % {"name": user})
+        return redirect(onward[route])
     return render(request, "403.html", {"expired": True, "form_page": _referring_page(request)}, status=403)
 
 

@@ -47,6 +47,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
     if user and user != player:
         context |= {
             "against": profiles.head_to_head(user, player),
+            "can_invite": player.is_active and access.may_invite(user, player),
             "blocked": user.blocks.filter(blocked=player).exists(),
         }
     return render(request, "people/profile.html", context)

@@ -22,7 +22,7 @@ from games.forms.moves import read_move, whole_number
 from games.forms.preferences import GameOrdersForm
 from games.models import Game, Seat, Status
 from games.services import access
-from games.services.people import chat, own_games
+from games.services.people import chat, guests, own_games
 from games.services.play import turns
 from games.services.play.lock import Table, locked
 from games.services.refusals import Refused
@@ -69,7 +69,8 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
             "max_length": chat.MAX_LENGTH,
             "can_invite": waiting and len(snapshot.players) < snapshot.size,
             "recent_opponents": own_games.recent_opponents(user) if waiting else [],
-            "guests_sit_here": any(player.is_guest for player in snapshot.players if player is not me),
+            "my_guests_sit_here": any(player.is_guest for player in snapshot.players)
+            and guests.brought_by(user).filter(seats__game=game_id).exists(),
         }
     return render(request, "table/page.html", context, status=refusal.status if refusal else 200)
 

@@ -13,7 +13,7 @@ from .stage import QUICK_GAME, QUICK_GAME_AGAINST_A_BOT, QUICK_MATCH
 
 def newcomer(visit, name, kind=Player, **options):
     player = visit(kind=kind, **options).go("/")
-    player.follow(player.link("Sign up and play"))
+    player.follow(player.link("Sign up"))
     player.sign_up(name)
     return player
 
@@ -22,7 +22,7 @@ def invite(host, guest, name):
     """The host opens the table that the form describes, and the guest signs up through its link."""
     host.follow(host.button("Open the table"))
     guest.go(host("#link").input_value())
-    guest.follow(guest.link("Sign up and play"))
+    guest.follow(guest.link("Sign up"))
     guest.sign_up(name)
     guest.follow(guest.button("Take a seat"))
     assert guest.path == host.path

@@ -67,7 +67,7 @@ def _games(ana, rui, joao, bia, leaver):
     from games.services.play import records, turns, uploads
     from games.services.play.lock import locked
     from games.services.seating import opening, waiting_room
-    from tests.support.scenes import DAY, dealt, make, play_out, rules
+    from tests.support.scenes import DAY, dealt, guest, make, play_out, rules
 
     games = {
         "waiting": opening.open_table(ana, 3, DAY, public=True, invitees=(rui,), bots=("casual",)),
@@ -81,6 +81,7 @@ def _games(ana, rui, joao, bia, leaver):
         "rated": play_out(dealt(ana, rui, seed="06", rated=True)),
         "abandoned": dealt(ana, rui, seed="07"),
         "left": play_out(dealt(ana, leaver, rui, seed="08"), 4),
+        "with a guest": play_out(dealt(ana, guest("Vovó Zé", brought_by=ana), seed="10"), 4),
         "resigned": make(dealt(ana, joao, seed="09"), joao, "resign"),
     }
     while not any(play_out(games["match"], 1).state().scores):

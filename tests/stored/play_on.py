@@ -65,6 +65,8 @@ def everything_opens(games, session):
         if game.status == "finished":
             page(host, f"{path}replay/{game.version}/")
             assert len(json.loads(page(host, f"{path}record.json"))["moves"]) == game.version
+    for guest in User.objects.filter(is_guest=True):
+        assert browser().post(f"/me/{guest.guest_key}/").url == games["with a guest"].get_absolute_url()
     assert browser().post("/accounts/login/", {"login": "joao", "password": PASSWORD}).status_code == 302
 
 

@@ -18,7 +18,18 @@ _SETTINGS = (
     "last_table", "mail_mode", "digest_hour", "mail_hand", "sleep_start", "sleep_end", "away_until", "stand_in_after",
     "draw_order", "other_orders", "shown_name", "avatar_color", "avatar_symbol", "is_guest", "relinked_at",
 )  # fmt: skip
-_SEAT = ("name", "orders", "won", "stood_in", "turns_taken", "turns_missed", "reply_seconds", "rating", "rating_change")
+_SEAT = (
+    "name",
+    "orders",
+    "won",
+    "stood_in",
+    "turns_taken",
+    "turns_missed",
+    "reply_seconds",
+    "rating",
+    "rating_change",
+    "relinked_at",
+)
 _GAMES_A_BATCH = 100
 
 
@@ -51,7 +62,7 @@ def _all_but_games(user: User) -> dict[str, Any]:
             for one in user.invitations_sent.select_related("user").order_by("pk")
         ],
         "brought_by": str(user.brought_by) if user.brought_by else None,
-        "guests": [str(guest) for guest in user.guests.filter(is_guest=True).order_by("pk")],
+        "guests": [str(guest) for guest in user.guests.order_by("pk")],
         "tables_left": list(user.former_seats.order_by("pk").values("game_id", "removed")),
         "mail": list(user.notices.exclude(sent_at=None).order_by("pk").values("kind", "game_id", "sent_at")),
         "uploads": list(user.uploads.values("id", "created_at")),

@@ -41,7 +41,7 @@ def seat_new_guest(game_id: str, handle: str, name: str, time_zone: str, sender:
 
 def note_invitation(guest: User, sender: User | None) -> None:
     """A guest who began alone, against a bot, is brought by the first invitation that they take."""
-    if guest.is_guest and sender != guest:
+    if guest.is_guest and sender and sender != guest and sender.brought_by_id != guest.pk:
         User.objects.filter(pk=guest.pk, brought_by=None).update(brought_by=sender)
 
 
@@ -55,11 +55,18 @@ def make_new_link(guest: User) -> None:
     guest.guest_key, guest.relinked_at = guests.new_key(), timezone.now()
     # They may have become an account a moment ago.
     User.objects.filter(pk=guest.pk, is_guest=True).update(guest_key=guest.guest_key, relinked_at=guest.relinked_at)
-    changes.show_at_tables(guest)
+    for game_id in changes.game_ids(guest, *own_games.ACTIVE):
+        with locked(game_id) as table:
+            for seat in (seat for seat in table.seats if seat.user == guest):
+                seat.relinked_by, seat.relinked_at = guest.brought_by, guest.relinked_at
+                seat.save(update_fields=["relinked_by", "relinked_at"])
+            table.save()
 
 
 def bring_along(guest: User, account: User) -> tuple[int, list[str]]:
     """How many of the guest's seats became the account's, and why each of the others did not."""
+    if guest.relinked_at and guest.brought_by == account:  # they have only tried the link that they made
+        return 0, [_("You made this guest's link, so their games stay theirs.")]
     _copy_blocks(guest, account)
     came, reasons = 0, []
     for game_id in changes.game_ids(guest, *Status):
@@ -99,8 +106,8 @@ def _why_not(table: Table, account: User) -> str:
 def _hand_over(table: Table, guest: User, account: User) -> None:
     game, seat = table.game, table.seat_of(guest)
     seat.user = account
-    if not seat.name:
-        seat.name = names.at_table(game, table.seats, account)
+    # The others see whose seat it now is.
+    seat.name = f"{seat.name} (@{account.username})" if seat.name else names.at_table(game, table.seats, account)
     seat.save(update_fields=["user", "name"])
     if game.host_id == guest.pk:
         game.host = account

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games.models import Invitation
-from games.services.access import have_met, was_removed
+from games.services.access import may_invite, was_removed
 from games.services.notify import news
 from games.services.play.lock import Table
 from games.services.refusals import Refused, limit_rate
@@ -38,8 +38,7 @@ def add_invitation(table: Table, sender: User, invitee: User) -> None:
         raise Refused(_("%(name)s cannot be invited to this table.") % names)
     if invitee.is_guest and table.game.among_strangers:
         raise Refused(_("%(name)s is a guest, and public and rated tables need an account.") % names)
-    # A guest's name proves nothing, so it must not reach the mailbox of somebody who does not know them.
-    if sender.is_guest and not have_met(sender, invitee):
+    if not may_invite(sender, invitee):
         raise Refused(_("As a guest you can invite by name only people you have played with. Send them the link."))
     if was_removed(table.game.pk, invitee):
         _let_back(table, sender, invitee)

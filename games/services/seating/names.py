@@ -26,7 +26,10 @@ def at_table(game: Game, seats: Iterable[Seat], user: User) -> str:
 def need_unused(seats: Iterable[Seat], name: str) -> None:
     """For somebody who is typing their name just now, and can best say how to tell them apart."""
     if name_key(name) in _taken(seats, None):
-        taken = _("Somebody at this table is already called %(name)s. Add a surname or a nickname.")
+        taken = _(
+            "Somebody at this table is already called %(name)s. If that is you, open your personal link, or ask "
+            "whoever invited you for a new one. If not, add a surname or a nickname."
+        )
         raise Refused(taken % {"name": name})
 
 

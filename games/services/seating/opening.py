@@ -9,13 +9,12 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games import engine
-from games.models import Game, Seat, Status
+from games.models import Game, Status
 from games.services.play.lock import Table, locked
 from games.services.refusals import NeedsAccount, Refused, Stale, hold_active, limit_rate
 
-from . import names
 from .invitations import add_invitation
-from .waiting_room import deal_if_full, seat_bot, sit
+from .waiting_room import deal_if_full, new_seat, seat_bot, sit
 
 TABLES_AN_HOUR = 60
 _PRACTICE_TURN_SECONDS = 7 * 24 * 3600
@@ -50,7 +49,7 @@ def open_table(
             rated=rated,
             practice=practice,
         )
-        Seat.objects.create(game=game, user=host, name=names.at_table(game, [], host))
+        new_seat(game, [], host)
         with locked(game.pk) as table:
             for level in bots:
                 seat_bot(table, level)

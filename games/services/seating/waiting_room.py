@@ -26,11 +26,20 @@ def sit(table: Table, user: User) -> None:
         return
     hold_active(user)
     need_welcome(table.game, table.seats, user)
-    name = names.at_table(table.game, table.seats, user)
-    table.seats.append(Seat.objects.create(game=table.game, user=user, name=name))
+    table.seats.append(new_seat(table.game, table.seats, user))
     table.game.invitations.filter(user=user).update(open=False, declined=False)
     table.game.former_seats.filter(user=user).delete()
     deal_if_full(table)
+
+
+def new_seat(game: Game, others: Sequence[Seat], user: User) -> Seat:
+    return Seat.objects.create(
+        game=game,
+        user=user,
+        name=names.at_table(game, others, user),
+        relinked_at=user.relinked_at,
+        relinked_by=user.brought_by if user.relinked_at else None,
+    )
 
 
 def need_welcome(game: Game, seats: Sequence[Seat], user: User | None) -> None:

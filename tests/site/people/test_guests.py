@@ -11,7 +11,7 @@ from accounts.models import Block, Letter, User
 from games.models import Game, Message, Notice, Report, Status
 from games.services.play import records
 from tests.support.forms import submit
-from tests.support.play import mailed, post, stored
+from tests.support.play import look, mailed, post, stored, words
 from tests.support.scenes import DAY, PASSWORD, dealt, guest, make, play_out
 from tests.support.visits import NEW_PASSWORD, boss, game_id, listed, page, sign_up, texts, waiting, won
 from unosite.logs import Formatter
@@ -181,6 +181,53 @@ class TestGettingBackIn:
         client.post("/me/")
         assert not page(sponsor.get("/guests/")).select("#link")
 
+    def test_later_tables_are_told_too_until_the_guest_replaces_that_link(self, as_user, ana, rui):
+        client, me = arrive(waiting(ana))
+        as_user(ana).post("/guests/", {"guest": me.username})
+        client.post(f"/join/{(meanwhile := waiting(rui)).token}/")
+        client.post("/me/")
+        client.post(f"/join/{(afterwards := waiting(rui)).token}/")
+        assert [len(look(rui, game).select(".new-link")) for game in (meanwhile, afterwards)] == [1, 0]
+
+    def test_trying_the_link_that_one_made_and_logging_back_in_takes_no_seat(self, as_user, ana, rui):
+        _, me = arrive(waiting(ana))
+        game, client = dealt(rui, me), as_user(ana)
+        client.post(page(client.post("/guests/", {"guest": me.username}, follow=True)).select_one("#link")["value"])
+        back = client.post("/accounts/login/", {"login": "Ana", "password": PASSWORD}, follow=True)
+        assert ("their games stay theirs" in back.text, stored(game).on_turn) == (True, me)
+
+    @pytest.mark.parametrize("way", ["sign up", "log in"])
+    def test_whoever_holds_that_link_cannot_erase_what_the_table_was_told(self, as_user, ana, rui, way):
+        _, me = arrive(waiting(ana))
+        game, holder = dealt(rui, me), Client()
+        as_user(ana).post("/guests/", {"guest": me.username})
+        holder.post(guest_accounts.personal_link(User.objects.get(pk=me.pk)))
+        holder.post("/me/")
+        if way == "sign up":
+            sign_up(holder, "Other")
+        else:
+            holder.post("/accounts/login/", {"login": "Ana", "password": PASSWORD})
+            assert words(look(rui, game), ".seat .name") == "Vovó Zé (@Ana)"
+        assert not stored(game).on_turn.is_guest
+        assert "Ana made a new personal link" in words(look(rui, game), ".new-link")
+
+    def test_a_guests_own_guest_does_not_become_their_helper(self):
+        first = Client()
+        first.post("/play/", {"name": "Lú"})
+        host = User.objects.get()
+        _, cousin = arrive(waiting(host), "Primo")
+        first.post(f"/join/{waiting(cousin).token}/")
+        assert (host.seats.count(), User.objects.get(pk=host.pk).brought_by) == (3, None)
+
+    def test_a_second_person_on_the_phone_is_told_who_would_sit_down_and_can_change_that(self, ana):
+        client, _ = arrive(waiting(ana))
+        link = f"/join/{waiting(ana).token}/"
+        shown = client.get(link)
+        assert texts(shown, "#sitting-as") == ["You will sit down as Vovó Zé. Not you?"]
+        assert (
+            submit(client, client.get(page(shown).select_one("#sitting-as a")["href"]), "main form button").url == link
+        )
+
     def test_not_once_they_have_a_password_or_have_blocked_that_person(self, as_user, ana):
         (upgraded, first), (blocker, second) = (arrive(waiting(ana), name) for name in ("Zé", "Leo"))
         link = own_link(upgraded)
@@ -240,6 +287,7 @@ class TestBecomingAnAccount:
         submit(client, client.get(f"/accounts/{way}/"), "main form button", not_the_guest="on", **typed)
         assert int(client.session["_auth_user_id"]) != me.pk
         assert game.seats.filter(user=me, user__is_guest=True).exists()
+        assert guest_accounts.personal_link(me) in client.get("/games/").text
 
     @pytest.mark.parametrize("path", ["email", "password/set", "password/change"])
     def test_there_is_no_other_way_to_an_address_or_a_password(self, as_user, path):
