@@ -3,14 +3,17 @@ PORT ?= 8000
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint installs lowest faults bench messages pin
+.PHONY: run test test-more lint installs lowest faults bench messages pin
 
 run: .venv/.run
 	$(BIN)/unosite serve --host $(HOST) --port $(PORT)
 
-# The tests that call Django directly run twice: on SQLite, then on PostgreSQL.
 test: .venv/.dev
-	$(BIN)/pytest -n 3 --dist loadfile -m "not slow and not install"
+	$(BIN)/pytest -n 3 --dist loadfile -m "not slow and not install" --ignore tests/faults
+
+# The quick fault tests, and the tests that call Django directly once more, on PostgreSQL.
+test-more: .venv/.dev
+	$(BIN)/pytest -n 2 --dist loadfile -m "not slow" tests/faults
 	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 --dist loadfile tests/site
 
 lint: .venv/.dev
