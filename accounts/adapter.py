@@ -84,7 +84,7 @@ class Adapter(DefaultAccountAdapter):
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         # The site's settings turn off allauth's other mail, or send it from a method above.
         assert template_prefix == "account/email/login_code"
-        user = next(owner for owner in addresses.owners(email) if owner.is_active)
+        user = addresses.active_owners(email)[0]
         with reading_as(user, get_language()):
             letters.login_code(user, context["code"])
 

@@ -24,6 +24,10 @@ def owners(address: str) -> list[User]:
     return [user for user in users if user.address_confirmed()] or users
 
 
+def active_owners(address: str) -> list[User]:
+    return [user for user in owners(address) if user.is_active]
+
+
 def need_free(address: str, user: User | None = None) -> None:
     if (found := owners(address)) and user not in found:
         raise ValidationError(_("Another account already has this address."))

@@ -33,7 +33,7 @@ class ResetPasswordForm(allauth_forms.ResetPasswordForm):
 
     def clean_email(self) -> str:
         address: str = self.cleaned_data["email"]
-        self.users = [user for user in addresses.owners(address) if user.is_active]
+        self.users = addresses.active_owners(address)
         return address
 
 
@@ -44,7 +44,7 @@ class RequestLoginCodeForm(allauth_forms.RequestLoginCodeForm):
         address: str = self.cleaned_data["email"]
         if not ratelimit.consume(context.request, action="request_login_code", key=address):
             raise forms.ValidationError(_("Too many codes were asked for. Wait a few minutes, then try again."))
-        self._user = next((user for user in addresses.owners(address) if user.is_active), None)
+        self._user = next(iter(addresses.active_owners(address)), None)
         return address
 
 

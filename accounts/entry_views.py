@@ -14,9 +14,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from .entry_forms import ResetPasswordForm
-from .guests import View
 from .links import next_page, way_back
 from .models import User
+from .once import View
 from .typed import address
 
 

@@ -1,7 +1,6 @@
 """Guests: people with only a name, who get back in by a personal link and may become an account at any time."""
 
 import secrets
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -16,9 +15,8 @@ from django.utils.translation import get_language
 from .links import site_link
 from .localize import time_zones
 from .models import User
+from .once import View
 from .sessions import viewer
-
-View = Callable[..., HttpResponseBase]
 
 
 def welcome(by_link: bool) -> bool:

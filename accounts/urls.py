@@ -5,8 +5,8 @@ from django.urls import URLPattern, include, path, re_path
 
 from . import address_views, entry_views, views
 from .entry_views import starting_over
-from .guests import View, as_visitor, needs_account
-from .once import once
+from .guests import as_visitor, needs_account
+from .once import View, once
 
 # allauth also routes ways in that this site does not offer, and an upgrade may add more. So each is named here.
 _ALLAUTHS = {route.name: route for route in allauth_routes}
