@@ -37,4 +37,5 @@ def play_with_mail_and_an_auto_pass(site, mailbox):
     assert mailbox.to(watcher.address, "Your turn") == []  # just seen, so it waits five minutes
     assert watcher.get("/healthz").json()["ok"]
     assert "All 1 games match" in site.command("verify_games").stdout
-    assert "Traceback" not in site.logs()
+    assert "Traceback" not in site.logs(), site.logs()
+    assert "PostgreSQL is unreachable" not in site.logs(), site.logs()
