@@ -74,7 +74,7 @@ class OutgoingAdmin(ReadOnlyAdmin):
     @admin.action(description=_("Try again now"))
     def retry(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         count = queryset.exclude(error="").update(due_at=timezone.now())
-        messages.success(request, gettext("Failed mail that is being tried again: %(count)d.") % {"count": count})
+        messages.success(request, gettext("Failed messages that are being tried again: %(count)d.") % {"count": count})
 
 
 @admin.register(Letter)

@@ -81,4 +81,6 @@ class MailForm(PreferencesForm):
         model = User
         fields = ("mail_mode", "digest_hour", "mail_hand")
         widgets = {"mail_mode": forms.RadioSelect}
-        help_texts = {"mail_hand": _("Whoever has that mail can see your hand and play that one turn.")}
+        help_texts = {
+            "mail_hand": _("Whoever has that mail can see your hand and play, until somebody else takes a turn.")
+        }

@@ -4,7 +4,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from . import mail
+from . import mail, outbox
 from .links import site_link
 from .models import Letter, User
 
@@ -38,17 +38,18 @@ def reset_password(user: User, address: str, link: str) -> None:
 
 def send_due() -> None:
     due = Letter.objects.filter(due_at__lte=timezone.now()).select_related("user").order_by("due_at")
-    for letter in mail.one_shift(due[:50]):
+    for letter in outbox.one_shift(due[:50]):
         row = Letter.objects.filter(pk=letter.pk)
         attempts = letter.attempts + 1
         # Only one sender's update finds the row as it was read.
-        if not row.filter(attempts=letter.attempts).update(due_at=timezone.now() + mail.LEASE, attempts=attempts):
+        if not row.filter(attempts=letter.attempts).update(due_at=timezone.now() + outbox.LEASE, attempts=attempts):
             continue
-        stale = timezone.now() - letter.created_at > mail.STALE
-        key = f"letter:{letter.pk}:{letter.created_at.timestamp()}"
-        if not stale and (
-            error := mail.deliver(letter.user, letter.address, key, letter.subject, letter.text, letter.html)
-        ):
-            row.update(due_at=mail.retry_at(attempts), error=error)
+        failure = None
+        if timezone.now() - letter.created_at <= outbox.STALE:
+            key = f"letter:{letter.pk}:{letter.created_at.timestamp()}"
+            with outbox.lease_kept(row):
+                failure = mail.deliver(letter.user, letter.address, key, letter.subject, letter.text, letter.html)
+        if failure and (again := failure.retry_at(attempts)):
+            row.update(due_at=again, error=failure.error)
         else:
             row.delete()

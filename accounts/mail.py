@@ -1,10 +1,10 @@
 """Handing one mail to the mail server, and what follows when it will not take it."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from email.header import Header
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -12,16 +12,26 @@ from django.core.mail import EmailMultiAlternatives
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from . import outbox
+from .mail_failures import Trouble, trouble_in
 from .models import User
 
 logger = logging.getLogger(__name__)
 
-# How long a sender may hold a mail before another may try: longer than a whole slow SMTP conversation.
-LEASE = timedelta(minutes=2)
-STALE = timedelta(days=3)
-_SHIFT = timedelta(seconds=2)
+# A quota or a wrong login is not over in seconds, and more tries may count against the site.
+_AFTER_SITE_REFUSED = timedelta(minutes=30)
 
-T = TypeVar("T")
+
+class Failure(NamedTuple):
+    error: str
+    trouble: Trouble
+
+    def retry_at(self, attempts: int) -> datetime | None:
+        if self.trouble is Trouble.NO_SUCH_MAILBOX:
+            return None
+        if self.trouble is Trouble.SITE_REFUSED:
+            return timezone.now() + _AFTER_SITE_REFUSED
+        return outbox.retry_at(attempts)
 
 
 class _Message(EmailMultiAlternatives):
@@ -38,40 +48,33 @@ def _as_header(subject: str) -> str:
     return Header(line, "utf-8").encode(maxlinelen=900) if "=?" in line else line
 
 
-def one_shift(due: Iterable[T]) -> Iterator[T]:
-    """Leaves the rest to the next sweep, so that a slow mail server cannot keep a process from stopping."""
-    ends = timezone.now() + _SHIFT
-    for each in due:
-        yield each
-        if timezone.now() > ends:
-            return
-
-
-def retry_at(attempts: int) -> datetime:
-    """After 10 seconds, then twice as long each time, up to an hour."""
-    return timezone.now() + timedelta(seconds=min(10 * 2 ** min(attempts - 1, 10), 3600))
-
-
 def deliver(
     user: User, address: str, key: str, subject: str, text: str, html: str, headers: Mapping[str, str] | None = None
-) -> str:
-    """Send, and return the error if that fails. The same ``key`` gives the same Message-ID."""
+) -> Failure | None:
+    """Send, and say why if that fails. The same ``key`` gives the same Message-ID."""
     digest = salted_hmac("message-id", key, algorithm="sha256").hexdigest()[:24]
     own_headers = {
         "Message-ID": f"<{digest}@{urlsplit(settings.UNO_SITE_URL).hostname}>",
         "Auto-Submitted": "auto-generated",
         **(headers or {}),
     }
-    message = _Message(_as_header(subject), text, to=[address], headers=own_headers)
+    message = _Message(_as_header(f"UNO: {subject}"), text, to=[address], headers=own_headers)
     message.attach_alternative(html, "text/html")
-    problem = ""
     try:
         message.send()
-    except (OSError, ValueError) as error:  # SMTP errors are OSErrors; a ValueError is an address it cannot write
-        problem = f"{type(error).__name__}: {error}"[:200]
-        logger.warning("mail to user %s failed: %s", user.pk, problem)
-    else:
-        logger.info("mailed user %s, Message-ID %s", user.pk, own_headers["Message-ID"])
-    if address == user.email and user.mail_failing != bool(problem):
-        User.objects.filter(pk=user.pk).update(mail_failing=bool(problem))
-    return problem
+    except (OSError, ValueError) as error:  # SMTP errors are OSErrors
+        failure = Failure(f"{type(error).__name__}: {error}"[:200], trouble_in(error))
+        level = logging.ERROR if failure.trouble is Trouble.SITE_REFUSED else logging.WARNING
+        logger.log(level, "mail to user %s failed: %s (%s)", user.pk, failure.error, failure.trouble.value)
+        if failure.trouble.with_the_address:
+            _note_address(user, address, failing=True)
+        return failure
+    logger.info("mailed user %s, Message-ID %s", user.pk, own_headers["Message-ID"])
+    _note_address(user, address, failing=False)
+    return None
+
+
+def _note_address(user: User, address: str, failing: bool) -> None:
+    # They may have moved to another address while this mail was on its way.
+    if user.mail_failing != failing:
+        User.objects.filter(pk=user.pk, email=address).update(mail_failing=failing)

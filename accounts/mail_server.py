@@ -1,12 +1,25 @@
-"""The mail backend of a site with a mail server: Django's, with a login that may hold any letter."""
+"""The mail backend of a site with a mail server: Django's, with a login that may hold any letter, and patience."""
 
 import smtplib
 from base64 import b64encode
+from typing import Any
 
 from django.core.mail.backends import smtp
 
+# RFC 5321, 4.5.3.2.6. A server that is this slow has the mail already, so giving up sooner would send it twice.
+_AFTER_DATA_SECONDS = 600
+
 
 class _SMTP(smtplib.SMTP):
+    def data(self, msg: Any) -> tuple[int, bytes]:
+        assert self.sock is not None
+        self.sock.settimeout(_AFTER_DATA_SECONDS)
+        try:
+            return super().data(msg)
+        finally:
+            if self.sock:
+                self.sock.settimeout(self.timeout)
+
     def login(self, user: str, password: str, *, initial_response_ok: bool = True) -> tuple[int, bytes]:
         """smtplib writes only ASCII, though servers take UTF-8."""
         if (user + password).isascii():

@@ -68,7 +68,7 @@ class User(AbstractUser):
 
     mail_mode = models.CharField(_("Game mail"), max_length=8, choices=MailMode, default=MailMode.EACH)
     digest_hour = models.PositiveSmallIntegerField(_("Hour of the digest"), default=8)
-    mail_hand = models.BooleanField(_("Show my hand in turn mail, with a link that plays that turn"), default=True)
+    mail_hand = models.BooleanField(_("Show my hand in turn mail, with a link that plays from there"), default=True)
     mail_failing = models.BooleanField(default=False, editable=False)
     unsubscribe_token = models.CharField(max_length=32, unique=True, default=new_token, editable=False)
 
@@ -166,7 +166,7 @@ class Block(models.Model):
 
 
 class Outgoing(models.Model):
-    """Mail to send. It is pending while ``due_at`` is set, and was dropped if it ends with no ``sent_at``."""
+    """Something to send. It is pending while ``due_at`` is set, and was dropped if it ends with no ``sent_at``."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="%(class)ss")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext, gettext_lazy as _
 from accounts.admin import OutgoingAdmin, ReadOnlyAdmin, suspend
 from accounts.models import User
 
-from .models import Game, LoggedMove, Notice, Report, Seat
+from .models import Delivery, Game, LoggedMove, Notice, Report, Seat
 
 
 class SeatInline(admin.TabularInline):  # type: ignore[type-arg]
@@ -50,6 +50,12 @@ class NoticeAdmin(OutgoingAdmin):
     fields = list_display = ("kind", "user", "game", "due_at", "attempts", "error")
     list_select_related = ["user", "game"]
     list_filter = ["kind"]
+
+
+@admin.register(Delivery)
+class DeliveryAdmin(OutgoingAdmin):
+    fields = list_display = ("user", "destination", "due_at", "attempts", "error")
+    list_select_related = ["user", "destination"]
 
 
 @admin.register(Report)

@@ -29,6 +29,7 @@ from accounts import presence, sessions
 from accounts.localize import reading_as
 from accounts.models import User
 from games.services.live import pushes, relay
+from games.services.notify import in_view
 from games.services.people import own_games
 
 from .display import table, watchers
@@ -78,6 +79,8 @@ class PageSocket(AsyncWebsocketConsumer):
             for group in self.joined:
                 relay.here.leave(group, self.inbox)
             _open.subtract(self.counted_as)
+        with suppress(OperationalError, InterfaceError):
+            await self.has_closed()
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         if message["type"] == "websocket.disconnect":
@@ -121,6 +124,9 @@ class PageSocket(AsyncWebsocketConsumer):
 
     async def heartbeat(self, stamp: object, visible: bool) -> None:
         raise NotImplementedError
+
+    async def has_closed(self) -> None:
+        pass
 
     def join(self, *groups: str) -> None:
         for group in (*groups, *([pushes.user_group(self.user.pk)] if self.user else [])):
@@ -207,6 +213,7 @@ class TableSocket(PageSocket):
     elsewhere = 0  # games that wait for this person, other than this one
     my_turn = False
     seated = False
+    looking = False
 
     @property
     def waiting(self) -> int:
@@ -229,13 +236,26 @@ class TableSocket(PageSocket):
         return Snapshot.load(self.game_id, unless)
 
     async def heartbeat(self, stamp: object, visible: bool) -> None:
+        await self.note_looking(visible)
+        await self.catch_up(stamp, visible)
+
+    async def has_closed(self) -> None:
+        await self.note_looking(False)
+
+    async def note_looking(self, looking: bool) -> None:
+        # A tab that stays hidden says nothing, or it would overrule the one that is being looked at.
+        if self.user and self.seated and (looking or self.looking):
+            self.looking = looking
+            await _query(in_view.note, self.game_id, self.user.pk, looking)
+
+    async def catch_up(self, stamp: object, visible: bool) -> None:
         if snapshot := await _query(self.read, stamp, visible):
             await self.show(snapshot)
         else:
             await self.tell(waiting=self.waiting, elsewhere=self.elsewhere)
 
     async def look_again(self, message: dict[str, Any]) -> None:
-        await self.heartbeat(self.stamp, visible=False)
+        await self.catch_up(self.stamp, visible=False)
 
     async def game_changed(self, message: dict[str, Any]) -> None:
         if message["id"] != self.game_id:

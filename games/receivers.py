@@ -11,10 +11,15 @@ from django.http import HttpRequest
 from django.utils.translation import get_language, gettext
 
 from accounts import guests as guest_accounts, presence
+from accounts.devices import this_device
 from accounts.localize import reading_as
 from accounts.models import User
 from games.services.live import pushes
+from games.services.notify import destinations, news
 from games.services.people import changes, guests
+
+# A change in any of these can make a person reachable, or make a stand-in's turn theirs again.
+_BEARS_ON_NEWS = {"email", "is_active", "mail_mode", "away_until", "stand_in_after"}
 
 
 @receiver(presence.arrived)
@@ -25,8 +30,13 @@ def arrived(user: User, **_: Any) -> None:
 @receiver(user_logged_in)
 def logged_in(request: HttpRequest, user: User, **_: Any) -> None:
     guest = getattr(request, "guest", None)
-    if guest is None or guest == user:  # signing up keeps the same row
-        return
+    if guest is not None and guest != user:  # signing up keeps the same row
+        _leave_guest_behind(request, guest, user)
+    if device := this_device(request):
+        destinations.forget_device(device, unless_of=user)
+
+
+def _leave_guest_behind(request: HttpRequest, guest: User, user: User) -> None:
     with reading_as(user, get_language()):
         came, reasons = guests.bring_along(guest, user) if guest_accounts.arriving(request) else (0, [])
         for reason in reasons:
@@ -44,6 +54,8 @@ def logged_out(request: HttpRequest, user: User | None, **_: Any) -> None:
     if user:
         # The session still exists at this point, so it has to be named.
         pushes.check_sessions(user.pk, ending=request.session.session_key)
+    if device := this_device(request):
+        destinations.forget_device(device)
 
 
 @receiver(post_save, sender=User)
@@ -55,3 +67,5 @@ def account_saved(instance: User, created: bool, raw: bool, update_fields: Any, 
         transaction.on_commit(lambda: changes.leave_waiting_tables(instance))
     if update_fields is None or "is_active" in update_fields:
         transaction.on_commit(lambda: changes.show_at_tables(instance))
+    if instance.is_active and (update_fields is None or _BEARS_ON_NEWS.intersection(update_fields)):
+        news.announce_waiting_turns(instance)

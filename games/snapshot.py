@@ -214,6 +214,14 @@ class Snapshot(NamedTuple):
     def player(self, user: User | None) -> Player | None:
         return next((player for player in self.players if user and player.user_id == user.pk), None)
 
+    def with_no_hidden_cards(self) -> Self:
+        """A recap would otherwise name the cards that its reader drew."""
+        recent = [
+            entry._replace(events=[engine.Event.from_json(event).seen_by(None).as_json() for event in entry.events])
+            for entry in self.recent
+        ]
+        return self._replace(recent=recent)
+
     def view(self, seat: int | None) -> engine.View:
         assert self.position is not None
         return engine.view(engine.State.from_json(self.position, self.rules, seed=""), seat)

@@ -6,11 +6,13 @@ from collections.abc import Callable
 from celery import shared_task
 from django.db import close_old_connections
 
-from games.services.notify.transports import by_mail
+from games.services.notify.transports import by_mail, by_push, by_webhook
 from games.services.sweep import due_games
 
 _game_lanes = threading.Semaphore(1)
 _mail_lanes = threading.Semaphore(by_mail.LANES)
+_push_lanes = threading.Semaphore(by_push.LANES)
+_webhook_lanes = threading.Semaphore(by_webhook.LANES)
 
 
 def _run_if_free(lanes: threading.Semaphore, sweep: Callable[[], None]) -> None:
@@ -31,3 +33,13 @@ def sweep_games() -> None:
 @shared_task
 def sweep_mail() -> None:
     _run_if_free(_mail_lanes, by_mail.sweep)
+
+
+@shared_task
+def sweep_push() -> None:
+    _run_if_free(_push_lanes, by_push.sweep)
+
+
+@shared_task
+def sweep_webhooks() -> None:
+    _run_if_free(_webhook_lanes, by_webhook.sweep)

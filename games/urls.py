@@ -3,7 +3,19 @@ from typing import Any
 from django.urls import include, path, re_path, register_converter
 from django.urls.converters import StringConverter
 
-from games.views import guests, invitations, lists, pages, players, playing, preferences, replays, seating, turn_link
+from games.views import (
+    destinations,
+    guests,
+    invitations,
+    lists,
+    pages,
+    players,
+    playing,
+    preferences,
+    replays,
+    seating,
+    turn_link,
+)
 
 from . import consumers
 
@@ -41,6 +53,7 @@ urlpatterns = [
     path("", pages.home, name="home"),
     path("rules/", pages.rules, name="rules"),
     path("manifest.webmanifest", pages.manifest, name="manifest"),
+    path("service-worker.js", pages.service_worker, name="service_worker"),
     path("favicon.ico", pages.favicon, name="favicon"),
     path("games/", lists.my_games, name="my_games"),
     path("games/new/", seating.new_game, name="new_game"),
@@ -50,6 +63,7 @@ urlpatterns = [
     path("me/", guests.my_link, name="my_link"),
     path("me/<slug:token>/", guests.personal_link, name="personal_link"),
     path("guests/", guests.my_guests, name="my_guests"),
+    path("guests/back/", guests.pasted_link, name="pasted_link"),
     path("turn/<turn:token>/", turn_link.turn_link, name="turn_link"),
     path("lobby/", lists.open_tables, name="lobby"),
     path("lobby/play/", lists.play_now, name="play_now"),
@@ -60,6 +74,8 @@ urlpatterns = [
     path("records/<id:upload_id>/", replays.uploaded, name="uploaded"),
     path("records/<id:upload_id>/<int:step>/", replays.uploaded, name="uploaded"),
     path("settings/", preferences.settings, name="settings"),
+    path("settings/push/", destinations.push, name="push"),
+    path("settings/webhook/", destinations.webhook, name="webhook"),
     path("settings/back/", preferences.come_back, name="come_back"),
     path("settings/export/", preferences.my_data, name="export"),
     path("settings/delete/", preferences.delete_account, name="delete_account"),

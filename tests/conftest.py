@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.support.processes import need
+from tests.support.receivers import Receiver
 from tests.support.services import Mailbox, Postgres, Redis
 from tests.support.sites import Site
 
@@ -42,6 +43,13 @@ def mailbox():
     box = Mailbox()
     yield box
     box.stop()
+
+
+@pytest.fixture
+def receiver():
+    service = Receiver()
+    yield service
+    service.close()
 
 
 @pytest.fixture

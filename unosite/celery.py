@@ -17,8 +17,9 @@ django.setup()
 
 from django.conf import settings
 
+from accounts import outbox
 from games import tasks
-from games.services.notify.transports import by_mail
+from games.services.notify.transports import by_mail, by_push, by_webhook
 from games.services.sweep import due_games
 
 from .console import refuse
@@ -60,12 +61,14 @@ def _keep_our_logging(**_: Any) -> None:
     """Unless this signal has a receiver, Celery puts its own level in place of UNO_LOG_LEVEL."""
 
 
+_SECONDS_APART = {
+    tasks.sweep_games: due_games.SWEEP_SECONDS,
+    **dict.fromkeys([tasks.sweep_push, tasks.sweep_webhooks, tasks.sweep_mail], outbox.SWEEP_SECONDS),
+}
+
 app = Celery("unosite", broker=settings.REDIS_URL)
 app.conf.update(
-    beat_schedule={
-        task.name: {"task": task.name, "schedule": seconds}
-        for task, seconds in ((tasks.sweep_games, due_games.SWEEP_SECONDS), (tasks.sweep_mail, by_mail.SWEEP_SECONDS))
-    },
+    beat_schedule={task.name: {"task": task.name, "schedule": seconds} for task, seconds in _SECONDS_APART.items()},
     beat_scheduler="unosite.celery:SweepScheduler",
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
@@ -75,7 +78,7 @@ app.conf.update(
     task_ignore_result=True,
     worker_cancel_long_running_tasks_on_connection_loss=True,  # has no effect here, but silences a warning
     worker_enable_remote_control=False,
-    # Threads share one database pool, and one is always free beside the mail lanes and the game sweep.
+    # Threads share one database pool, and one is always free beside each transport's lanes and the game sweep.
     worker_pool="threads",
-    worker_concurrency=by_mail.LANES + 2,
+    worker_concurrency=by_mail.LANES + by_push.LANES + by_webhook.LANES + 2,
 )

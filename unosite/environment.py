@@ -124,7 +124,7 @@ def database(folder: Path, connections: int) -> dict[str, Any]:
         # Left to itself the pool doubles its wait between attempts, and an outage would last up to twice as long.
         "reconnect_timeout": 5,
     }
-    # A move is nine small queries, which PostgreSQL would otherwise parse and plan anew each time.
+    # A move is ten small queries, which PostgreSQL would otherwise parse and plan anew each time.
     prepared = {"server_side_binding": True, "prepare_threshold": 5}
     config["OPTIONS"] = {"connect_timeout": 5, **prepared, **config.get("OPTIONS", {}), "pool": pool}
     return config | {"CONN_HEALTH_CHECKS": True}
@@ -162,6 +162,14 @@ def mail_sender(login: str, site: SplitResult) -> str:
     if not address.partition("@")[0].isascii():
         refuse(f"mail cannot be sent as {address}. Set UNO_MAIL_FROM to an address with only ASCII before its @.")
     return sender
+
+
+def notify_hosts() -> list[str]:
+    hosts = [host.strip().lower() for host in text("UNO_NOTIFY_HOSTS").split(",") if host.strip()]
+    for host in hosts:
+        if not re.fullmatch(r"([a-z0-9._-]+|\[[0-9a-f:]+\])(:[1-9][0-9]{0,4})?", host):
+            refuse(f"UNO_NOTIFY_HOSTS must be hosts with commas, like ntfy.example.org,chat.lan:8065, not {host!r}.")
+    return hosts
 
 
 def static_version() -> str:

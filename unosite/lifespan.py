@@ -10,8 +10,9 @@ from typing import Any
 from channels.db import DatabaseSyncToAsync
 from django.conf import settings
 
+from accounts import outbox
 from games.services.live import relay
-from games.services.notify.transports import by_mail
+from games.services.notify.transports import by_mail, by_push, by_webhook
 from games.services.sweep import downtime, due_games
 
 from .bodies import Receive
@@ -43,7 +44,9 @@ async def lifespan(scope: dict[str, Any], receive: Receive, send: Send) -> None:
     if settings.REDIS_URL:
         jobs = [(downtime.note_server_alive, downtime.SERVER_PULSE_SECONDS)]
     else:
-        jobs = [(due_games.sweep, due_games.SWEEP_SECONDS), *[(by_mail.sweep, by_mail.SWEEP_SECONDS)] * by_mail.LANES]
+        jobs = [(due_games.sweep, due_games.SWEEP_SECONDS)]
+        for transport in (by_mail, by_push, by_webhook):
+            jobs += [(transport.sweep, outbox.SWEEP_SECONDS)] * transport.LANES
     stopping = asyncio.Event()
     tasks = [asyncio.create_task(_repeat(job, seconds, stopping)) for job, seconds in jobs]
     listening = asyncio.create_task(relay.here.listen()) if settings.REDIS_URL else None

@@ -15,6 +15,7 @@ UNO_SIGNUP = env.choice("UNO_SIGNUP", "open", "invite")
 UNO_GUESTS = env.choice("UNO_GUESTS", "on", "off") == "on"
 UNO_RATE_LIMITS = env.choice("UNO_RATE_LIMITS", "on", "off") == "on"
 UNO_THREADS = env.number("UNO_THREADS", 6, least=1)
+UNO_NOTIFY_HOSTS = env.notify_hosts()
 REDIS_URL = env.redis_url()
 
 DEBUG = env.choice("UNO_DEBUG", "off", "on") == "on"
@@ -76,7 +77,7 @@ FORM_RENDERER = "accounts.forms.Renderer"
 # Data
 
 # Beside the views' threads, sockets and sweeps need a few connections.
-DATABASES = {"default": env.database(UNO_DATA_DIR, connections=UNO_THREADS + 8)}
+DATABASES = {"default": env.database(UNO_DATA_DIR, connections=UNO_THREADS + 12)}
 # Sessions and rate limits live in the database, so that losing Redis logs nobody out and lifts no limit.
 CACHES = {
     "default": {
@@ -109,7 +110,7 @@ EMAIL_HOST_USER = _mail.get("EMAIL_HOST_USER") or ""
 EMAIL_HOST_PASSWORD = _mail.get("EMAIL_HOST_PASSWORD") or ""
 EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
 EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
-EMAIL_TIMEOUT = 10
+EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = env.mail_sender(EMAIL_HOST_USER, _site)
 
 # Accounts
@@ -138,7 +139,13 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_LOGIN_BY_CODE_ENABLED = True
 ACCOUNT_LOGIN_BY_CODE_TIMEOUT = 10 * 60
-_more_limits = {"delete_account": "5/m/user", "export": "5/m/user", "upload": "10/m/user", "new_guest": "40/h/ip"}
+_more_limits = {
+    "delete_account": "5/m/user",
+    "destinations": "30/m/user",
+    "export": "5/m/user",
+    "new_guest": "40/h/ip",
+    "upload": "10/m/user",
+}
 ACCOUNT_RATE_LIMITS = _more_limits if UNO_RATE_LIMITS else False
 ALLAUTH_TRUSTED_PROXY_COUNT = _proxies
 
@@ -193,5 +200,7 @@ LOGGING = {
         "uvicorn": {"level": "WARNING"},
         "celery": {"level": "WARNING"},
         "psycopg.pool": {"level": "WARNING"},
+        # Its lines hold the addresses of devices and webhooks, which are keys.
+        "urllib3": {"level": "CRITICAL"},
     },
 }

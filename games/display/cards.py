@@ -14,7 +14,8 @@ COLOR_NAMES = {
     "red": gettext_lazy("red"),
     "yellow": gettext_lazy("yellow"),
 }
-# Each colour's shape as text, for mail, where SVG is not shown.
+# Each colour's paint, and its shape as text, for mail, which shows no SVG and loads no styles.
+PAINTS = {"blue": "#1b62cf", "green": "#188044", "red": "#d32f2a", "yellow": "#f5bd1f", "black": "#1e1d26"}
 SHAPES = {"blue": "●", "green": "▲", "red": "◆", "yellow": "■"}
 _GLYPHS = {"skip": "⊘", "reverse": "⇄", "draw2": "+2", "wild": "✦", "wild4": "+4"}
 

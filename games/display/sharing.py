@@ -25,6 +25,13 @@ class Preview(NamedTuple):
         return settings.UNO_SITE_URL + static("preview.png")
 
 
+class Reminder(NamedTuple):
+    """For somebody to send to whoever the table waits for."""
+
+    words: str
+    link: str
+
+
 def invitation(game: Game, sender: str, language: str) -> Preview:
     with translation.override(language or settings.LANGUAGE_CODE):
         terms = rules.summary(game.rules, game.turn_seconds, game.rated)

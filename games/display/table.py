@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import segno
+from django.conf import settings
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import mark_safe
@@ -13,10 +14,10 @@ from accounts.links import site_link
 from accounts.models import User
 from accounts.once import once_field
 from games.engine import Event, Rules, View
-from games.models import BOT_NAMES, MAX_EXTENSIONS, MAX_MISSES, By, Status
+from games.models import BOT_NAMES, MAX_EXTENSIONS, MAX_MISSES, SLOW_CLOCK, By, Status
 from games.snapshot import SPECTATOR_MOVES, Player, Snapshot, moment
 
-from . import rules, story
+from . import ending, rules, sharing, story
 from .felt import felt, score_sheet
 from .hand import hand
 
@@ -65,6 +66,10 @@ def _address(game_id: str) -> str:
     return reverse("game", args=[game_id])
 
 
+def _link(game_id: str) -> str:
+    return settings.UNO_SITE_URL + _address(game_id)
+
+
 def _public_facts(snapshot: Snapshot) -> dict[str, Any]:
     names = ("id", "status", "stamp", "rated", "ready", "rematch_id")
     # As text, since a template would format numbers for the reader's language.
@@ -74,6 +79,7 @@ def _public_facts(snapshot: Snapshot) -> dict[str, Any]:
 
 def _waiting_room(snapshot: Snapshot, me: Player | None) -> dict[str, Any]:
     free = snapshot.size - len(snapshot.players)
+    absent = [player for player in snapshot.players if player.user_id and not player.online]
     room = {
         "players": snapshot.players,
         "host_id": snapshot.host_id,
@@ -81,10 +87,13 @@ def _waiting_room(snapshot: Snapshot, me: Player | None) -> dict[str, Any]:
         "free": range(free),
         "invited": [name for name, still in snapshot.invited if me and still],
         "declined": [name for name, still in snapshot.invited if me and not still],
-        "awaited": [player.name for player in snapshot.players if player.user_id and not player.online],
+        "awaited": [player.name for player in absent],
         "bots": BOT_NAMES.items(),
         "once": once_field,
     }
+    if me and snapshot.ready and (others := [player.name for player in absent if player is not me]):
+        words = _("%(name)s, our UNO table is ready:") % {"name": story.listing(others)}
+        room["reminder"] = sharing.Reminder(words, _link(snapshot.id))
     if me and free and snapshot.status == Status.WAITING:
         link = site_link("join", snapshot.token)
         if me.user_id != snapshot.host_id:
@@ -103,7 +112,7 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
     on_turn = None if view.turn is None else snapshot.players[view.turn]
     my_turn = seat is not None and view.turn == seat
     playing = seat is not None and seat not in view.out and on_turn is not None
-    recap = _recap(snapshot, me, names)
+    recap = recap_of(snapshot, me, me.last_move if me else snapshot.version - SPECTATOR_MOVES)
     untold = max(0, snapshot.recent[0].number - me.last_move - 1) if me else 0
     return {
         "felt": felt(view, names, snapshot.players),
@@ -113,6 +122,7 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
         "can_call_uno": held.can_call_uno,
         "confirm": confirm,
         "actions": actions,
+        "late_uno": "uno" in actions,
         "catchable": [snapshot.players[move.target or 0] for move in view.moves if move.action == "catch"],
         "turn_moves": held.turn_moves,
         "playing": playing,
@@ -122,9 +132,10 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
         "last_chance": my_turn and me is not None and me.misses >= MAX_MISSES - 1,
         "deadline": None if snapshot.practice else moment(snapshot.deadline),
         "can_give_time": playing and not my_turn and _can_be_extended(snapshot, on_turn),
+        "reminder": _reminder(snapshot, on_turn) if playing and not my_turn else None,
         "result": "" if on_turn else story.result(view, names),
         "left_out": me is not None and me.user_id in snapshot.left_out,
-        "can_rematch": me is not None and any(player is not me and not player.gone for player in snapshot.players),
+        "can_rematch": me is not None and ending.can_rematch(snapshot, me),
         "rated_players": [player for player in snapshot.players if player.rating is not None],
         "recap": recap,
         "latest": [line for line in recap if line.move == snapshot.version],
@@ -135,15 +146,24 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
     }
 
 
+def _moves_by_hand(player: Player) -> bool:
+    return not (player.bot or player.gone or player.stand_in)
+
+
 def _can_be_extended(snapshot: Snapshot, on_turn: Player | None) -> bool:
-    if on_turn is None or on_turn.bot or on_turn.gone or on_turn.stand_in:
-        return False
-    return snapshot.extensions < MAX_EXTENSIONS
+    return on_turn is not None and _moves_by_hand(on_turn) and snapshot.extensions < MAX_EXTENSIONS
 
 
-def _recap(snapshot: Snapshot, me: Player | None, names: list[str]) -> list[story.Line]:
-    """From this person's last move by hand on; for a spectator, the last few moves."""
-    seat, since = (me.number, me.last_move) if me else (None, snapshot.version - SPECTATOR_MOVES)
+def _reminder(snapshot: Snapshot, on_turn: Player | None) -> sharing.Reminder | None:
+    # On a short clock, somebody who is here needs none.
+    if on_turn is None or not _moves_by_hand(on_turn) or (on_turn.online and snapshot.turn_seconds < SLOW_CLOCK):
+        return None
+    return sharing.Reminder(_("%(name)s, it is your turn at UNO:") % {"name": on_turn.name}, _link(snapshot.id))
+
+
+def recap_of(snapshot: Snapshot, me: Player | None, since: int) -> list[story.Line]:
+    """The moves from number ``since`` on, as this person may know them."""
+    seat, names = me.number if me else None, [player.name for player in snapshot.players]
     lines: list[story.Line] = []
     for entry in snapshot.recent:
         if entry.number >= since:
@@ -171,6 +191,8 @@ def _last_round(view: View, names: list[str]) -> dict[str, Any] | None:
 def _prompt(view: View, actions: set[str]) -> str:
     if view.drawn:
         return _("Play the card you drew, or keep it and pass.")
+    if {"challenge", "play"} <= actions:
+        return _("Answer the +4, take the cards, or challenge it.")
     if "challenge" in actions:
         return _("Take the cards, or challenge the +4 if you think it is a bluff.")
     if view.pending:

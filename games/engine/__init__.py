@@ -4,6 +4,7 @@ from .cards import COLOR, COLORS, DECK, FACE, Card, Cards, Color, commitment, in
 from .events import Event
 from .legality import legal_moves, refusal, trimmed
 from .moves import PLAYER_ACTIONS, IllegalMove, Move, Refusal
+from .places import places
 from .play import apply, deal
 from .record import FORMAT, Record, Step, read_record, steps
 from .record_error import RecordError
@@ -17,6 +18,6 @@ __all__ = [
     "CHOICES", "COLOR", "COLORS", "DECK", "FACE", "FORMAT", "HOUSE", "MAX_MOVES", "MAX_NESTING", "MAX_PLAYERS",
     "MAX_RECORD_BYTES", "MIN_PLAYERS", "OFFICIAL", "PLAYER_ACTIONS", "PRESETS", "Card", "Cards", "Color", "Event",
     "IllegalMove", "Move", "Record", "RecordError", "Refusal", "Round", "Rules", "State", "Step", "View", "apply",
-    "commitment", "deal", "in_deck_order", "legal_moves", "points", "read_record", "refusal", "shuffle", "steps",
-    "trimmed", "view",
+    "commitment", "deal", "in_deck_order", "legal_moves", "places", "points", "read_record", "refusal", "shuffle",
+    "steps", "trimmed", "view",
 ]  # fmt: skip

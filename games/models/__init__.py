@@ -12,11 +12,12 @@ from .game import (
     Status,
     bot_name,
 )
+from .notices import Delivery, Destination, Notice, PushKey
 from .social import FormerSeat, Invitation, Message, Rating, Report
-from .upkeep import Notice, Pulse, Upload
+from .upkeep import Pulse, Upload
 
 __all__ = [
-    "BOT_NAMES", "BOT_PAUSE", "MAX_EXTENSIONS", "MAX_MISSES", "SLEEPY_CLOCK", "SLOW_CLOCK", "By", "FormerSeat", "Game",
-    "Invitation", "LoggedMove", "Message", "Notice", "Pulse", "Rating", "Report", "Seat", "Status", "Upload",
-    "bot_name",
+    "BOT_NAMES", "BOT_PAUSE", "MAX_EXTENSIONS", "MAX_MISSES", "SLEEPY_CLOCK", "SLOW_CLOCK", "By", "Delivery",
+    "Destination", "FormerSeat", "Game", "Invitation", "LoggedMove", "Message", "Notice", "Pulse", "PushKey", "Rating",
+    "Report", "Seat", "Status", "Upload", "bot_name",
 ]  # fmt: skip

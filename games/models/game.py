@@ -132,6 +132,16 @@ class Game(models.Model):
         assert self.position is not None
         return engine.State.from_json(self.position, self.rules, self.seed)
 
+    @property
+    def turn_number(self) -> int:
+        return self.position["turn_number"] if self.position else 0
+
+    def places(self) -> list[int]:
+        state, resigned = self.state(), []
+        if len(state.out) > 1:
+            resigned = [move["seat"] for move in self.log.filter(move__action="resign").values_list("move", flat=True)]
+        return engine.places(state, resigned)
+
     def stand_in_moves_at(self, user: User) -> datetime | None:
         """When a stand-in will take the running turn; ``None`` if it is not this person's, or is theirs to play."""
         if self.on_turn_id != user.pk or not (user.is_active and self.deadline):
@@ -173,6 +183,7 @@ class Seat(models.Model):
     misses = models.PositiveSmallIntegerField(default=0)  # in a row
     last_move = models.PositiveIntegerField(default=0)  # the last one made by hand
     last_read = models.PositiveBigIntegerField(default=0)  # in the chat
+    in_view_until = models.DateTimeField(null=True, blank=True)  # kept only for people with a device or a webhook
 
     # Written when the game ends.
     won = models.BooleanField(default=False)
@@ -216,6 +227,7 @@ class LoggedMove(models.Model):
     by = models.CharField(max_length=8, choices=By)
     at = models.DateTimeField()
     waited = models.PositiveIntegerField(null=True, blank=True)  # seconds, when a person ended their turn by hand
+    turn_number = models.PositiveIntegerField(null=True, blank=True)  # in which it was made; release 1.0 kept none
 
     class Meta:
         verbose_name = _("move")

@@ -9,11 +9,10 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language, gettext as _
+from django.utils.translation import get_language
 
 from games import engine
 from games.display import avatars, cards, felt, rules, sharing, times
-from games.display.hand import HandCard
 
 register = template.Library()
 
@@ -41,13 +40,18 @@ def shape(color: str) -> str:
 
 
 @register.filter
-def playable(hand: list[HandCard]) -> str:
-    names = list(dict.fromkeys(card.name for card in hand if card.playable))
-    return (
-        _("You can play: %(cards)s.") % {"cards": ", ".join(names)}
-        if names
-        else _("Nothing fits, so you have to draw.")
-    )
+def choosing(turn_link: str, card: engine.Card) -> str:
+    return f"{turn_link}?card={card}"
+
+
+@register.filter
+def mail_color(color: str) -> str:
+    return cards.PAINTS[color]
+
+
+@register.filter
+def mail_ink(color: str) -> str:
+    return "#201e27" if color == "yellow" else "#ffffff"
 
 
 @register.filter

@@ -9,7 +9,10 @@ from django.contrib.auth.views import redirect_to_login
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 
+from accounts.devices import this_device
+from accounts.sessions import member
 from games.forms.moves import whole_number
+from games.services.notify import reach
 from games.services.refusals import NeedsAccount, Refused
 
 M = TypeVar("M", bound=Model)
@@ -49,6 +52,10 @@ def page_of(request: HttpRequest, rows: QuerySet[M], name: str = "page", size: i
 
 def from_script(request: HttpRequest) -> bool:
     return "HTTP_X_LIVE" in request.META
+
+
+def reach_of(request: HttpRequest) -> reach.Reach:
+    return reach.of(member(request), this_device(request))
 
 
 def cleaned(form: forms.Form) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """Playing with only a name: a first game in one tap, and the personal link that leads back."""
 
+import re
+
 from allauth.core import ratelimit
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
@@ -69,6 +71,17 @@ def personal_link(request: HttpRequest, token: str) -> HttpResponse:
         auth.login(request, guest)
     running = guest.seats.filter(game__status__in=own_games.ACTIVE)[:2]
     return redirect("game", running[0].game_id) if len(running) == 1 else redirect("my_games")
+
+
+@page_or_post
+def pasted_link(request: HttpRequest) -> HttpResponse:
+    """The site on an iPhone's home screen has logins of its own, and no address bar."""
+    pasted = request.POST.get("link", "")
+    if token := re.search(r"/me/([0-9a-f]{32})", pasted):
+        return personal_link(request, token[1])
+    if request.method == "POST":
+        messages.error(request, _("That is not a personal link. Copy yours from “My personal link” in the menu."))
+    return redirect("account_login")
 
 
 @login_required

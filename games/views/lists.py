@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import F
@@ -11,33 +10,18 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from accounts.models import MailMode, User
 from accounts.once import once
 from accounts.sessions import member, viewer
 from accounts.views import page_or_post
 from games.display.lists import GameRow, InvitationRow, with_seats
 from games.forms.seating import LobbyFilter
 from games.models import Status
+from games.services.notify import reach
 from games.services.people import own_games, profiles
 from games.services.refusals import NeedsAccount, Refused
 from games.services.seating import lobby
 
-from .common import page_of, to_sign_up
-
-
-def _mail_trouble(user: User) -> str:
-    """Why game mail cannot reach this person, if it cannot."""
-    if user.is_guest:
-        return ""  # their own note says so
-    if user.mail_mode == MailMode.NONE:
-        return "off"
-    if not settings.UNO_HAS_MAIL_SERVER:
-        return "no_server"
-    if not user.email:
-        return "no_address"
-    if user.mail_failing:
-        return "failing"
-    return "" if user.address_confirmed() else "unconfirmed"
+from .common import page_of, reach_of, to_sign_up
 
 
 @login_required
@@ -53,7 +37,8 @@ def my_games(request: HttpRequest) -> HttpResponse:
         "others": page_of(request, others, "waiting", 50).shown_as(row),
         "invitations": page_of(request, own_games.invitations_for(user), "invitations").shown_as(InvitationRow.of),
         "finished": page_of(request, games.exclude(finished_at=None).order_by("-finished_at")).shown_as(row),
-        "mail_trouble": _mail_trouble(user),
+        "reach": reach_of(request),
+        "mail_servers_refusal": reach.mail_servers_refusal() if user.is_staff else "",
     }
     return render(request, "games/mine.html", context)
 

@@ -1,7 +1,9 @@
 """Pages that are the same for everyone."""
 
+from pathlib import Path
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -54,6 +56,13 @@ def manifest(request: HttpRequest) -> HttpResponse:
         "icons": icons,
     }
     return JsonResponse(app, content_type="application/manifest+json")
+
+
+@require_safe
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """A static file's address changes with each release, and a subscription belongs to its worker's folder."""
+    script = Path(settings.STATICFILES_DIRS[0], "js", "service-worker.js").read_bytes()
+    return HttpResponse(script, "text/javascript; charset=utf-8")
 
 
 @require_safe

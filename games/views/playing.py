@@ -29,7 +29,7 @@ from games.services.refusals import Refused
 from games.services.seating import opening
 from games.snapshot import Snapshot
 
-from .common import cleaned, from_script, page_of
+from .common import cleaned, from_script, page_of, reach_of
 from .invitations import no_seat
 from .players import block_and_say_so
 
@@ -60,6 +60,9 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
         context |= {
             "seated": True,
             "over": seat.game.finished_at is not None,
+            "reach": None if seat.game.finished_at or snapshot.practice else reach_of(request),
+            "before_deal": waiting,
+            "short_clock": not seat.game.slow,
             "has_own_orders": seat.orders is not None,
             "orders": GameOrdersForm(initial={"orders": seat.standing_orders()}),
             "chat": page_of(request, chat.heard_by(user, game_id), "chat", 30),

@@ -21,7 +21,7 @@ from games.forms.preferences import AwayForm, OrdersForm, SleepForm, as_shown, c
 from games.services import heavy
 from games.services.people import deletion, export, preferences
 
-from .common import page_of
+from .common import page_of, reach_of
 
 _MANY_GAMES = 200
 _SECTIONS: dict[str, Any] = {
@@ -69,7 +69,7 @@ def settings(request: HttpRequest) -> HttpResponse:
     blocks = page_of(request, user.blocks.select_related("blocked").order_by("-pk"))
     status = 422 if request.method == "POST" else 200
     shown = [(name, as_shown(form).urlencode()) for name, form in stored.items()]
-    context = {"forms": forms, "blocks": blocks, "shown": shown}
+    context = {"forms": forms, "blocks": blocks, "shown": shown, "reach": reach_of(request)}
     return render(request, "people/settings.html", context, status=status)
 
 

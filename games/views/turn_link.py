@@ -1,33 +1,31 @@
-"""One turn, played from a mail without logging in."""
+"""Playing from a mail, without logging in."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from accounts import presence
 from accounts.localize import reading_as
-from accounts.models import MailMode, User
+from accounts.models import MailMode
 from accounts.sessions import viewer
 from accounts.views import page_or_post
-from games.display import table as table_display
+from games.display import link_page, table as table_display
 from games.forms.moves import read_move
-from games.services.notify import turn_links
+from games.models import Game, Status
+from games.services.notify import in_view, turn_links
+from games.services.notify.turn_links import Link, Run
 from games.services.play import turns
 from games.services.play.lock import Table, locked
 from games.services.refusals import Refused, Stale
+from games.services.seating import opening
 from games.snapshot import Snapshot
 
-
-def _outcome(table: Table, user: User, turn_number: int) -> str:
-    """What the next page says. It goes in the address, because a link whose turn is over reads nothing of the game."""
-    if table.state.turn_number == turn_number:
-        return ""
-    if table.state.finished:
-        return "?moved=over"
-    return "?moved=again" if table.on_turn is table.seat_of(user) else "?moved=yes"
+_BOTS_MOVE_SECONDS = "2"
 
 
 # The token in the address is the proof, and no cookie is relied on.
@@ -35,35 +33,90 @@ def _outcome(table: Table, user: User, turn_number: int) -> str:
 @never_cache
 @page_or_post
 def turn_link(request: HttpRequest, token: str) -> HttpResponse:
-    found = turn_links.read(token)
-    if found is None:
-        raise Http404
-    seat, turn_number = found
-    user, refusal = seat.user, None
-    assert user is not None
-    if request.method != "POST" and viewer(request) == user:
-        return redirect("game", seat.game_id)
-    with reading_as(user):
-        if request.method == "POST":
-            try:
-                with locked(seat.game_id) as table:
-                    if table.state.turn_number != turn_number:
-                        raise Stale(_("That turn is already over."))
-                    version, move = read_move(request.POST, seat.number or 0)
-                    if move.action == "resign":
-                        raise Refused(_("Log in to resign."))
-                    turns.submit(table, user, version, move)
-                presence.touch(user)
-                return redirect(request.path + _outcome(table, user, turn_number))
-            except Refused as refused:
-                refusal = refused
-        snapshot = Snapshot.load(seat.game_id)
-        assert snapshot is not None
-        if snapshot.turn_number != turn_number:
-            moved = None if refusal else request.GET.get("moved")
-            ending = {"game_id": seat.game_id, "moved": moved, "again": moved == "again", "over": moved == "over"}
-            ending["will_write"] = user.mail_mode in (MailMode.EACH, MailMode.DIGEST)
-            return render(request, "table/turn_over.html", ending, status=200 if moved else 410)
-        html = table_display.render(snapshot, user, turn_link=request.path, csrf_token=get_token(request))
-        context = {"table": html, "game_id": seat.game_id, "refusal": refusal}
-        return render(request, "table/turn.html", context, status=refusal.status if refusal else 200)
+    link = turn_links.read(token)
+    if link is None:
+        return render(request, "turn_link/ended.html", status=404)
+    # A card chosen in the mail is still to be played in one more tap.
+    if request.method != "POST" and viewer(request) == link.user and "card" not in request.GET:
+        return redirect("game", link.seat.game_id)
+    with reading_as(link.user), translation.override(_language(request, link)):
+        if not link.user.mail_hand:
+            return render(request, "turn_link/ended.html", {"game_id": link.seat.game_id}, status=410)
+        if request.method != "POST":
+            return _show(request, link)
+        try:
+            with locked(link.seat.game_id) as table:
+                then = _act(request, link, table)
+        except Refused as refusal:
+            return _show(request, link, refusal)
+        presence.touch(link.user)
+        in_view.note(link.seat.game_id, link.user.pk, looking=True)
+        return redirect(request.path + then)
+
+
+def _language(request: HttpRequest, link: Link) -> str:
+    """The language button can only set a cookie here, so that comes first."""
+    asked = settings.LANGUAGE_COOKIE_NAME in request.COOKIES
+    return link.user.language if link.user.language and not asked else translation.get_language_from_request(request)
+
+
+def _act(request: HttpRequest, link: Link, table: Table) -> str:
+    """Returns the query string of the page to show next."""
+    turn_before = table.state.turn_number
+    run = turn_links.run_of(link, turn_before, table.game.version)
+    if "rematch" in request.POST and run.lasts:
+        opening.rematch(table, link.user)
+        return "?moved=yes"
+    version, move = read_move(request.POST, link.seat.number or 0)
+    made = turn_links.own_moves(link, run).get(version)
+    if made and (made.action, made.card) == (move.action, move.card):  # a second tap
+        return "?moved=yes"
+    if not run.lasts:
+        raise Stale(_("That turn is already over."))
+    if move.action == "resign":
+        raise Refused(_("Log in to resign."))
+    turns.submit(table, link.user, version, move)
+    return "" if table.state.turn_number == turn_before and table.on_turn is table.seat_of(link.user) else "?moved=yes"
+
+
+def _show(request: HttpRequest, link: Link, refusal: Refused | None = None) -> HttpResponse:
+    snapshot = Snapshot.load(link.seat.game_id)
+    assert snapshot is not None
+    run = turn_links.run_of(link, snapshot.turn_number, snapshot.version)
+    if not (run.lasts and table_display.is_turn_of(snapshot, link.user)):
+        return _show_what_happened(request, link, snapshot, run, refusal)
+    card = request.GET.get("card", "") if request.method != "POST" else ""
+    chosen = link_page.chosen(snapshot, link.user, card)
+    if card and not chosen:
+        refusal = Refused(_("That card cannot be played now. This is how things stand."))
+    context = {
+        "table": table_display.render(snapshot, link.user, turn_link=request.path, csrf_token=get_token(request)),
+        "game_id": snapshot.id,
+        "version": str(snapshot.version),
+        "chosen": chosen,
+        "moved": "moved" in request.GET and not refusal and turn_links.own_moves(link, run),
+        "refusal": refusal,
+    }
+    status = refusal.status if refusal and request.method == "POST" else 200
+    return render(request, "turn_link/turn.html", context, status=status)
+
+
+def _show_what_happened(
+    request: HttpRequest, link: Link, snapshot: Snapshot, run: Run, refusal: Refused | None
+) -> HttpResponse:
+    context = link_page.what_happened(snapshot, link.user, run.moves, run.lasts)
+    context |= {"moved": bool(turn_links.own_moves(link, run)), "refusal": refusal}
+    context["will_write"] = link.user.mail_mode in (MailMode.EACH, MailMode.DIGEST)
+    if run.lasts and snapshot.status == Status.FINISHED:
+        game = Game.objects.get(pk=snapshot.id)
+        seated = snapshot.rematch_id and link.user.seats.filter(game=snapshot.rematch_id).exists()
+        context |= link_page.the_end(snapshot, link.user, game.places(), in_rematch=bool(seated))
+    if request.method == "POST":
+        status = refusal.status if refusal and "rematch" in request.POST and run.lasts else 410
+    else:
+        expected = "result" in context or context["bot_moves"] or ("moved" in request.GET and context["moved"])
+        status = 200 if expected else 410
+    response = render(request, "turn_link/what_happened.html", context, status=status)
+    if context["bot_moves"]:
+        response.headers["Refresh"] = f"{_BOTS_MOVE_SECONDS}; url={request.path}?moved=yes"
+    return response

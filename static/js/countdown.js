@@ -1,6 +1,8 @@
-// Keeps every <time data-countdown> ticking, by the server's clock once the socket has told it.
+// Keeps every <time data-countdown> ticking, by the server's clock, which the page and then the socket tell it.
 
-let skew = 0;
+// The page tells whole seconds, and took a moment to come. So a clock that seems nearly right is taken as right.
+const pageSkew = document.body.dataset.now * 1000 - Date.now();
+let skew = Math.abs(pageSkew) > 5000 ? pageSkew : 0;
 
 export function setServerTime(seconds) {
   skew = seconds * 1000 - Date.now();

@@ -133,7 +133,8 @@ export function keepLive({ socketPath, pageUrl, stamp, onMessage, onPage }) {
 
   connect();
   setInterval(beat, HEARTBEAT);
-  document.addEventListener("visibilitychange", () => document.hidden || wake());
+  // A table that is no longer in view says so at once, since pushes wait while it is.
+  document.addEventListener("visibilitychange", () => (document.hidden ? beat() : wake()));
   addEventListener("submit", (event) => event.defaultPrevented || depart());
   addEventListener("online", wake);
   addEventListener("offline", () => isOpen() && lose());

@@ -44,6 +44,15 @@ document.addEventListener("click", ({ target }) => {
   else navigator.share({ url: field.value }).catch(() => {}); // the person declined
 });
 
+document.addEventListener("click", (event) => {
+  if (event.target.closest("#draw-pile")) document.getElementById("draw")?.click();
+  const reminder = event.target.closest("[data-words]");
+  if (reminder && navigator.share) {
+    event.preventDefault();
+    navigator.share({ text: reminder.dataset.words }).catch(() => {}); // the person declined
+  }
+});
+
 let byKeyboard = false;
 
 document.addEventListener("keydown", () => (byKeyboard = true));

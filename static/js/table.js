@@ -135,10 +135,7 @@ room.addEventListener("submit", (event) => {
   if (!sending.has(form.getAttribute("id"))) send(form, body);
 });
 
-room.addEventListener("click", ({ target }) => {
-  pressed = target.closest("button");
-  if (target.closest("#draw-pile")) byId("draw")?.click();
-});
+room.addEventListener("click", ({ target }) => (pressed = target.closest("button")));
 
 // The UNO box looks like a button, so Enter presses it too.
 room.addEventListener("keydown", (event) => {

@@ -108,3 +108,11 @@ def links(name, path):
 
 def rendered(template):
     return render_to_string(template)
+
+
+def in_view(name, path):
+    return _game(path).seats.filter(user=_user(name), in_view_until__isnull=False).exists()
+
+
+def held_pushes(name):
+    return _user(name).deliveries.filter(attempts=0, due_at__gt=timezone.now()).count()

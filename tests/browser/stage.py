@@ -3,6 +3,7 @@
 import sys
 
 from tests.support.processes import Process, wait_for
+from tests.support.receivers import Receiver
 from tests.support.remote import Remote, soup
 from tests.support.sites import ROOT, Site
 
@@ -14,11 +15,16 @@ QUICK_MATCH = "809"  # official rules, to 100
 
 class Stage(Site):
     def __init__(self, folder):
-        super().__init__(folder)
+        self.receiver = Receiver()
+        super().__init__(folder, UNO_NOTIFY_HOSTS=self.receiver.host)
         self.seed = self.folder / "seed"
         command = [sys.executable, "-m", "tests.browser.launcher", self.seed, "--port", self.port]
         self.server = Process(command, self.folder / "serve.log", self.port, env=self.env, cwd=ROOT)
         self.processes.append(self.server)
+
+    def stop(self):
+        super().stop()
+        self.receiver.close()
 
     def mail(self, address, subject):
         def found():

@@ -12,6 +12,7 @@ import httpx
 
 from tests.support.backstage import Backstage
 from tests.support.processes import free_port, wait_for
+from tests.support.receivers import Receiver
 from tests.support.remote import next_move, soup
 from tests.support.services import Mailbox, Postgres, Redis
 from tests.support.sites import Site
@@ -21,12 +22,12 @@ class MoodyMailbox(Mailbox):
     """Refuses the addresses in ``refused``, and takes mail for those in ``stalled`` but holds back its answer."""
 
     def __init__(self):
-        self.refused, self.stalled, self.silent = set(), set(), False
+        self.refused, self.stalled = set(), set()
         super().__init__()
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if address in self.refused:
-            return "550 No such mailbox"
+            return "450 4.2.1 Mailbox busy"
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
@@ -34,8 +35,6 @@ class MoodyMailbox(Mailbox):
         answer = await super().handle_DATA(server, session, envelope)
         while envelope.rcpt_tos[0] in self.stalled:
             await asyncio.sleep(0.1)
-            if not self.silent:  # a reply in many lines keeps the sender from timing out
-                await server.push("250-One moment")
         return answer
 
 
@@ -43,15 +42,15 @@ class Stack:
     """Shared by many tests: each first mends whatever the last one left stopped."""
 
     def __init__(self, folder, **env):
-        self.mailbox = MoodyMailbox()
-        self.site = Site(folder, EMAIL_URL=self.mailbox.url, **env)
+        self.mailbox, self.receiver = MoodyMailbox(), Receiver()
+        self.site = Site(folder, EMAIL_URL=self.mailbox.url, UNO_NOTIFY_HOSTS=self.receiver.host, **env)
         self.stage = Backstage(self.site)
         self.servers, self.urls, self.log_starts = [self.site.serve()], [self.site.url] * 2, {}
         self.sweepers = self.servers
 
     def mend(self):
         self.mailbox.stalled.clear()
-        self.mailbox.silent = False
+        self.receiver.stalled.clear()
         if not self.mailbox.controller:
             self.mailbox.start()
         revive(*self.site.processes)
@@ -92,6 +91,7 @@ class Stack:
         self.stage.close()
         self.site.stop()
         self.mailbox.stop()
+        self.receiver.close()
 
 
 class FullStack(Stack):

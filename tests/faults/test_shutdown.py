@@ -1,6 +1,7 @@
 """SIGTERM, as from a deploy: what has begun is finished, and nothing more is begun."""
 
 import signal
+import time
 
 import pytest
 
@@ -35,14 +36,16 @@ def test_a_backlog_of_slow_mail_does_not_hold_up_a_stop(full):
     ana, *others = full.stage.people("Ana", *["Slow"] * 12)
     for worker in full.workers:
         worker.stop()
-    full.mailbox.silent = True
     full.mailbox.stalled.update(one.address for one in others)
     for one in others:
         full.stage.game(ana, one)
     full.workers[0].start()
     wait_for(lambda: any(full.mailbox.to(one.address) for one in others), "a delivery to begin")
-    full.workers[0].stop()
-    assert full.workers[0].popen.returncode == 0
+    full.workers[0].popen.terminate()
+    wait_for(lambda: "Warm shutdown" in full.logs(full.workers[0]), "the stop")
+    time.sleep(3)  # longer than a shift
+    full.mailbox.stalled.clear()
+    assert full.workers[0].popen.wait(60) == 0
     assert sum(bool(full.mailbox.to(one.address)) for one in others) <= 3  # one a lane
     full.assert_sound()
 

@@ -69,7 +69,7 @@ def test_a_refused_address_holds_up_no_other_and_is_tried_again(either):
     ana, refused = either.stage.people("Ana", "Refused")
     either.mailbox.refused.add(refused.address)
     either.stage.game(ana, refused)
-    assert "550" in await_failure(either, refused)
+    assert "450" in await_failure(either, refused)
     _, mover, _ = either.table()
     await_sent(either, mover)
 

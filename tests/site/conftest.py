@@ -5,7 +5,7 @@ import time_machine
 from django.test import Client
 
 from games.models import Pulse
-from games.services.notify.transports import by_mail
+from games.services.notify.transports import by_mail, by_push, by_webhook
 from games.services.sweep import due_games
 from tests.support.scenes import person
 
@@ -24,11 +24,12 @@ class Clock:
         self.traveller.move_to(self.now)
 
     def run(self, **span):
-        """Time passes with the site up, and then both sweeps run."""
+        """Time passes with the site up, and then every sweep runs."""
         self.jump(**span)
         Pulse.objects.filter(name="sweep").update(at=self.now)
         due_games.sweep()
-        by_mail.sweep()
+        for transport in (by_push, by_webhook, by_mail):
+            transport.sweep()
 
 
 @pytest.fixture(autouse=True)

@@ -74,11 +74,12 @@ def test_an_update_writes_only_the_fields_named_and_an_insert_can_give_way(ana, 
     assert fixed_sql.find(Game, "none") is None
 
 
-def test_a_move_makes_nine_queries(clock, as_user, ana, rui):
+def test_a_move_makes_ten_queries(clock, as_user, ana, rui):
     client, game = as_user(rui), duel(ana, rui)
     client.get(game.get_absolute_url())
     with CaptureQueriesContext(connection) as queries:
         assert client.post(f"/games/{game.pk}/move/", {"version": 0, "action": "draw"}).status_code == 302
     made = [query["sql"].split()[0] for query in queries if "SAVEPOINT" not in query["sql"]]
-    # The session, the person, the game and its seats; the move, the seat, the news and the game; the recap.
-    assert made == ["SELECT"] * 4 + ["INSERT", "UPDATE", "INSERT", "UPDATE", "SELECT"]
+    # The session, the person, the game and its seats; the move and the seat; where the news goes, and the news;
+    # the game; the recap.
+    assert made == ["SELECT"] * 4 + ["INSERT", "UPDATE", "SELECT", "INSERT", "UPDATE", "SELECT"]

@@ -10,7 +10,9 @@ from django.test import Client
 from accounts.models import User
 from games.display import table
 from games.models import Game, Notice
-from games.services.notify import turn_links, wording
+from games.services.notify import turn_links
+from games.services.notify.transports import by_push
+from games.services.notify.wording import brief, in_mail
 from games.services.seating import opening
 from games.snapshot import Snapshot
 from tests.support.scenes import arranged, dealt, guest, make, play_out, rules
@@ -26,10 +28,12 @@ def received(client, user, game):
     got = {"push": table.render(Snapshot.loads(Snapshot.load(game.pk).dumps()), user, csrf_token="")}
     if user:
         paths += ["/games/", "/settings/export/"]
-        link = turn_links.link(game.seats.get(user=user).pk, game.state().turn_number, user)
+        link = turn_links.link(game.seats.get(user=user).pk, Snapshot.load(game.pk).turn_number, user)
         got["turn link"] = Client().get(link).text
         for kind in (Notice.Kind.TURN, Notice.Kind.PASSED, Notice.Kind.DIGEST):
-            got[kind] = str(wording.write(user, [Notice(kind=kind, game=game, user=user)]))
+            got[kind] = str(in_mail.write(user, [Notice(kind=kind, game=game, user=user)]))
+        if game.on_turn == user:
+            got["notification"] = str(brief.write(user, Notice(kind="turn", game=game, turn_number=game.turn_number)))
     got |= {path: client.get(path).text for path in paths}
     return {name: re.sub(r'("(?:csrfmiddlewaretoken|once)" value=)"\w+"', r"\1", text) for name, text in got.items()}
 
@@ -52,6 +56,11 @@ def rearrange(game, seat, chance):
 @pytest.fixture(autouse=True)
 def _no_limit_on_exports(settings):
     settings.ACCOUNT_RATE_LIMITS = False
+
+
+@pytest.fixture(autouse=True)
+def _one_push_key(db):
+    by_push.site_key()  # before anything is undone
 
 
 @pytest.mark.parametrize("chosen", [rules(), rules("official", seven_zero=True)], ids=["house", "official"])
@@ -123,7 +132,9 @@ def test_a_standing_order_looks_like_a_move_by_hand_until_the_end(as_user, ana, 
             make(game, rui, "draw")
         assert game.log.last().by == ("order" if by_order else "player")
 
-    assert told(client, user, game, lambda: story(True)) == told(client, user, game, lambda: story(False))
+    by_order, by_hand = (told(client, user, game, lambda how=how: story(how)) for how in (True, False))
+    # A link lasts through the orders that its owner's move sets off, as the reply to that move has shown them anyway.
+    assert {name for name in by_order if by_order[name] != by_hand[name]} == (set() if watching else {"turn link"})
     story(True)
     make(game, rui, "resign")
     assert client.get(f"/games/{game.pk}/record.json").json()["moves"][1]["by"] == "order"

@@ -9,11 +9,14 @@ from accounts import letters
 from accounts.models import Block
 from games.models import Message, Report
 from games.services.play import uploads
-from tests.support.scenes import dealt, person
+from tests.support.scenes import dealt, destinations, person
 from tests.support.visits import boss, page, waiting, won
 
 RECORD = b'{"format": 1, "players": ["a", "b"], "seed": "0", "moves": []}'
-ADMIN_LISTS = "accounts/user accounts/letter account/emailaddress games/game games/loggedmove games/notice games/report"
+ADMIN_LISTS = """
+    accounts/user accounts/letter account/emailaddress
+    games/delivery games/game games/loggedmove games/notice games/report
+"""
 
 
 def one_more_of_everything(me, table, number):
@@ -24,6 +27,8 @@ def one_more_of_everything(me, table, number):
     Block.objects.create(user=me, blocked=blocked)
     Report.objects.create(message=Message.objects.create(game=table, user=other, text="hi"), reporter=me)
     letters.reset_password(other, other.email, "link")
+    destinations(other)
+    other.destinations.filter(way="push").update(user=me)
     uploads.keep_upload(me, BytesIO(RECORD.replace(b'"0"', b'"%d"' % other.pk)))
 
 
@@ -37,6 +42,7 @@ def test_no_list_costs_more_queries_for_being_longer(clock, as_user, rui):
         "/players/Boss/": [".games li"],
         "/games/new/": ["[name=recent]"],
         "/settings/": ["#blocked form"],
+        "/settings/push/": ["[name=remove]"],
         "/records/upload/": ["main .row a"],
         table.get_absolute_url(): ["#messages li"],
         **{f"/admin/{name}/": ["#result_list tbody tr"] for name in ADMIN_LISTS.split()},

@@ -1,10 +1,19 @@
 """The main job on Celery, for any site that has a database, Redis and a mail server."""
 
+from contextlib import closing
+
 from tests.support.processes import wait_for
+from tests.support.receivers import Phone, Receiver
 from tests.support.remote import Remote, link_in, next_move, pushed, soup
 
 
 def play_with_mail_and_an_auto_pass(site, mailbox):
+    with closing(Receiver()) as receiver:
+        _play(site, mailbox, receiver)
+
+
+def _play(site, mailbox, receiver):
+    site.env["UNO_NOTIFY_HOSTS"] = receiver.host
     site.serve()
     site.start("worker")
     site.start("beat")
@@ -20,9 +29,11 @@ def play_with_mail_and_an_auto_pass(site, mailbox):
     game = people[0].start_game(people[1], turn_seconds=3600)
     mover, watcher = people if next_move(people[0].get(game).text) else reversed(people)
     [mail] = wait_for(lambda: mailbox.to(mover.address, "Your turn"), "the turn mail")
-    assert mail["Subject"] == f"Your turn against {watcher.name}"
+    assert mail["Subject"] == f"UNO: Your turn against {watcher.name}"
     assert link_in(mail, "/turn/").startswith(site.url)
 
+    phone = Phone(receiver)
+    assert watcher.post("/settings/push/", **phone.subscription).status_code == 302
     with watcher.socket(game) as socket:
         assert pushed(socket)["version"] == 0
         site.python("""
@@ -34,6 +45,9 @@ def play_with_mail_and_an_auto_pass(site, mailbox):
     assert table.select_one("#status").text == "Your turn"
     assert f"{mover.name} ran out of time." in table.select_one("#recap").text
     wait_for(lambda: mailbox.to(mover.address, "You were passed"), "the mail about the miss")
+    [push] = wait_for(phone.pushes, "the push")
+    assert (push.shown["title"], push.shown["url"]) == (f"Your turn against {mover.name}", site.url + game)
+    assert push.signer == soup(watcher.get("/settings/push/").text).select_one("#turn-on")["data-key"]
     assert mailbox.to(watcher.address, "Your turn") == []  # just seen, so it waits five minutes
     assert watcher.get("/healthz").json()["ok"]
     assert "All 1 games match" in site.command("verify_games").stdout

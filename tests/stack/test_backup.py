@@ -8,7 +8,7 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from tests.support.remote import Remote, next_move
+from tests.support.remote import Remote, next_move, soup
 from tests.support.sites import ROOT
 from unosite.backup import archive
 
@@ -46,7 +46,11 @@ def test_a_running_site_moves_to_postgresql_with_its_logins_and_games(new_site, 
         assert mover.post(f"{game}move/", **fields).status_code == 302
         return int(fields["version"])
 
+    def push_key():
+        return soup(people[0].get("/settings/push/").text).select_one("#turn-on")["data-key"]
+
     assert move() == 0
+    key = push_key()
     said = old.command("backup", file).stdout
     assert "Saved 2 accounts and 1 games" in said
     assert f"the SQLite database {old.folder}/data/unosite.sqlite3" in said
@@ -59,7 +63,7 @@ def test_a_running_site_moves_to_postgresql_with_its_logins_and_games(new_site, 
     new.serve()
     for one in people:
         one.http.base_url = new.url  # with the cookies they had
-    assert [move(), move()] == [1, 2]
+    assert [move(), move(), push_key()] == [1, 2, key]
     Remote(new.url, "Bia").sign_up().start_game(Remote(new.url, "Ana").log_in())
     assert "All 2 games match" in new.command("verify_games").stdout
     assert "Traceback" not in new.logs()

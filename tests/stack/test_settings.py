@@ -180,3 +180,10 @@ def test_the_hosting_page_lists_exactly_the_settings_that_are_read():
     source = "".join(path.read_text() for path in (ROOT / "unosite").glob("*.py"))
     read = set(re.findall(r'(?:text|choice|number|url|pop)\("((?:UNO_\w+)|\w+_URL)"', source))
     assert set(re.findall(r"^\| `([A-Z_]+)` \|", (ROOT / "docs/hosting.md").read_text(), re.MULTILINE)) == read
+
+
+def test_the_operators_own_hosts_for_notifications(load):
+    assert load().UNO_NOTIFY_HOSTS == []
+    assert load(UNO_NOTIFY_HOSTS="Ntfy.lan, chat.lan:8065,").UNO_NOTIFY_HOSTS == ["ntfy.lan", "chat.lan:8065"]
+    with pytest.raises(SystemExit):
+        load(UNO_NOTIFY_HOSTS="https://ntfy.lan/")

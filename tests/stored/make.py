@@ -67,7 +67,7 @@ def _games(ana, rui, joao, bia, leaver):
     from games.services.play import records, turns, uploads
     from games.services.play.lock import locked
     from games.services.seating import opening, waiting_room
-    from tests.support.scenes import DAY, dealt, guest, make, play_out, rules
+    from tests.support.scenes import DAY, dealt, destinations, guest, make, play_out, rules
 
     games = {
         "waiting": opening.open_table(ana, 3, DAY, public=True, invitees=(rui,), bots=("casual",)),
@@ -104,6 +104,7 @@ def _games(ana, rui, joao, bia, leaver):
         chat.say(table, leaver, "Goodbye")
     deletion.delete_account(leaver)
     uploads.keep_upload(ana, BytesIO(records.dumps(records.export(games["resigned"])).encode()))
+    destinations(ana)
     return games
 
 

@@ -11,7 +11,7 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import Letter, User
-from games.models import By, Game, LoggedMove, Notice, Rating, Seat, Upload
+from games.models import By, Destination, Game, LoggedMove, Notice, Rating, Seat, Upload
 from games.services.notify.transports import by_mail
 from games.services.sweep import due_games
 from tests.support.remote import next_move
@@ -52,6 +52,7 @@ def everything_opens(games, session):
     ana.cookies[settings.SESSION_COOKIE_NAME] = session
     for path in ("/games/", "/lobby/", "/leaderboard/", "/players/Rui/", "/settings/", "/settings/export/"):
         page(ana, path)
+    assert ("Send a test" in page(ana, "/settings/push/")) is Destination.objects.exists()
     page(ana, f"/records/{Upload.objects.get().pk}/")
     assert "Olá! 😈" in page(ana, "/admin/games/report/")
     assert "Olá! 😈" in page(ana, games["playing"].get_absolute_url())

@@ -92,7 +92,13 @@ def collect():
 
 
 def heading(message):
-    return message.to[0].split("@")[0], message.subject
+    return message.to[0].split("@")[0], subject_of(message)
+
+
+def subject_of(message):
+    game, _, subject = message.subject.partition(": ")
+    assert game == "UNO"
+    return subject
 
 
 def mailed():

@@ -15,7 +15,7 @@ from django.urls import URLResolver, get_resolver
 from games.models import Message
 from games.services.notify import turn_links
 from games.services.play import uploads
-from tests.support.scenes import dealt, guest, person
+from tests.support.scenes import dealt, destinations, guest, person
 from tests.support.visits import waiting, won
 
 RECORD = {"format": 1, "players": ["north", "south"], "seed": "5eed", "moves": [{"seat": 1, "action": "draw"}]}
@@ -53,6 +53,7 @@ class World(SimpleNamespace):
     def __init__(self):
         owner, opponent, stranger, invited = (person(name) for name in ("Owner", "Opponent", "Stranger", "Guest"))
         child = guest("Little One", brought_by=owner)
+        destinations(owner)
         running = dealt(opponent, owner)
         super().__init__(
             owner=owner,

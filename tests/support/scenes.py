@@ -11,11 +11,13 @@ from accounts import guests
 from accounts.models import User
 from games import engine
 from games.models import Game
+from games.services.notify.transports import by_push
 from games.services.play import turns
 from games.services.play.lock import locked
 from games.services.seating import opening, waiting_room
 
 PASSWORD = "correct-horse-9"
+DESTINATION = "http://127.0.0.1:9/a-secret-address"
 DAY = 24 * 3600
 PILE = "yellow-1 yellow-2 yellow-3 yellow-4 yellow-6 yellow-8 yellow-9 green-1 green-2 green-3 green-4 green-6"
 
@@ -87,3 +89,11 @@ def play_out(game, most=2000):
                 turns.move_for_machine(table)
     game.refresh_from_db()
     return game
+
+
+def destinations(user):
+    """A device and a webhook, each with a test message waiting. No site may call their address."""
+    by_push.site_key()
+    for way, device in (("push", secrets.token_hex(32)), ("webhook", None)):
+        place = user.destinations.create(way=way, url=f"{DESTINATION}/{way}", label=way.title(), device=device)
+        place.deliveries.create(user=user)

@@ -200,3 +200,9 @@ def join_while_being_deleted(path, name):
             joining = pool.submit(_in_thread, join)
             _await_blocked()
         return str(joining.exception())
+
+
+def remind(path):
+    with locked(_game(path).get().pk) as table:
+        due_games._remind(table, table.game.deadline - timedelta(seconds=table.game.turn_seconds / 2))
+        table.reschedule()

@@ -1,33 +1,68 @@
-"""Stores news for people, in the transaction that gives cause for it. How they want to be told plays no part here."""
+"""Stores news for people, in the transaction that gives cause for it. Whether to send it is decided later."""
 
 from collections.abc import Iterable
 from datetime import timedelta
 
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import User
-from games.models import Game, Notice
+from games.models import Delivery, Game, Notice
 from unosite import fixed_sql
 
 Kind = Notice.Kind
 
 ABOUT_A_TURN = (Kind.AGAIN, Kind.TURN, Kind.REMINDER, Kind.WARNING)  # in rising urgency
-# Somebody seen this recently gets this long to move before they are told of their turn.
+# Somebody seen this recently gets this long to move before they are mailed about their turn.
 GRACE = timedelta(minutes=5)
 
 
-def tell(game: Game, users: Iterable[User], kind: Kind, delay: timedelta = timedelta()) -> None:
-    """Each person hears each kind of news once a turn; before the deal, once."""
-    turn_number = game.position["turn_number"] if game.position else 0
-    about = {"kind": kind, "game": game, "turn_number": turn_number, "version": game.version}
-    due_at = timezone.now() + delay
+def tell(game: Game, users: Iterable[User], kind: Kind, mail_delay: timedelta = timedelta()) -> None:
+    """Each person hears each kind of news once a turn, by each way; before the deal, once."""
+    about = {"kind": kind, "game": game, "turn_number": game.turn_number, "version": game.version}
+    mail_at = timezone.now() + mail_delay if game.slow or kind not in ABOUT_A_TURN else None
     for user in users:
-        if not user.deleted and not game.practice:
-            key = f"{kind}:{game.pk}:{turn_number}:{user.pk}"
-            fixed_sql.insert(Notice(key=key, user=user, due_at=due_at, **about), unless_present=True)
+        if user.deleted or game.practice:
+            continue
+        key = _key(game, user, kind)
+        # Whoever has just moved can see that they move again.
+        destinations = [] if kind == Kind.AGAIN else destinations_of(user.pk)
+        if mail_at or destinations:
+            fixed_sql.insert(Notice(key=key, user=user, due_at=mail_at, **about), unless_present=True)
+        if destinations:
+            notice = Notice.objects.get(key=key)
+            for destination in destinations:
+                fixed_sql.insert(Delivery(user=user, notice=notice, destination_id=destination), unless_present=True)
+
+
+def _key(game: Game, user: User, kind: Kind) -> str:
+    return f"{kind}:{game.pk}:{game.turn_number}:{user.pk}"
+
+
+def destinations_of(user_id: int) -> list[int]:
+    """Every move and every heartbeat at a table asks this."""
+    return [pk for (pk,) in fixed_sql.fetch("SELECT id FROM games_destination WHERE user_id = %s", user_id)]
 
 
 def turn_began(game: Game, user: User, first: bool, by_own_move: bool) -> None:
-    if game.slow:
-        delay = GRACE if user.seen_within(GRACE) and not first else timedelta()
-        tell(game, [user], Kind.AGAIN if by_own_move else Kind.TURN, delay)
+    mail_delay = GRACE if user.seen_within(GRACE) and not first else timedelta()
+    tell(game, [user], Kind.AGAIN if by_own_move else Kind.TURN, mail_delay)
+
+
+def urgency(game: Game) -> Kind:
+    """What there is to say about the running turn by now."""
+    return (Kind.TURN, Kind.REMINDER, Kind.WARNING)[game.reminders]
+
+
+def announce_waiting_turns(user: User) -> None:
+    """For somebody who may have just become reachable, or responsible. What has reached them is not repeated."""
+    untold = Q(sent_at=None) & (Q(due_at=None) | ~Q(error=""))
+    for game in user.turns.filter(practice=False):
+        if game.stand_in_moves_at(user):
+            continue
+        tell(game, [user], urgency(game))
+        key, again = _key(game, user, urgency(game)), {"due_at": timezone.now(), "attempts": 0, "error": ""}
+        if game.slow:
+            Notice.objects.filter(untold, key=key).update(**again)
+        # One that was tried may have arrived, and a webhook would show it twice.
+        Delivery.objects.filter(untold, notice__key=key, attempts=0).update(**again)

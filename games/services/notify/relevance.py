@@ -1,29 +1,44 @@
-"""Whether a piece of news still matters, however it would be sent."""
+"""Whether a piece of news still matters, and whether it can wait for the morning, however it would be sent."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
+from accounts import outbox
 from accounts.models import User
-from games.models import MAX_MISSES, Game, Notice, Status
+from games.models import MAX_MISSES, SLEEPY_CLOCK, Game, Notice, Status
 from games.services import access
 
-from .news import ABOUT_A_TURN, Kind
+from .news import ABOUT_A_TURN, Kind, urgency
 
-_OLD_NEWS = timedelta(days=3)
+# News of a turn waits for the morning only if this share of the turn's time is left by then.
+_LEFT_ON_WAKING = 1 / 10
 
 
 def matters(notice: Notice, user: User) -> bool:
     game = notice.game
     if game and notice.kind in ABOUT_A_TURN:
         return _turn_waits(notice, game, user)
-    if timezone.now() - notice.created_at > _OLD_NEWS:
+    if timezone.now() - notice.created_at > outbox.STALE:
         return False
     return game is None or _still_so(notice, game, user)
 
 
+def after_sleep(notice: Notice, user: User, now: datetime) -> datetime:
+    """The first moment from now at which this person may be disturbed with it."""
+    game, awake = notice.game, user.sleep.next_awake(now)
+    if game and game.turn_seconds < SLEEPY_CLOCK:  # a short clock does not stop for sleep
+        return now
+    # A turn keeps the sleeping hours that it began with, so its clock may be running.
+    if game and game.deadline and notice.kind in ABOUT_A_TURN:
+        return awake if game.deadline - awake >= timedelta(seconds=game.turn_seconds * _LEFT_ON_WAKING) else now
+    return awake
+
+
 def _turn_waits(notice: Notice, game: Game, user: User) -> bool:
     if game.on_turn_id != user.pk or game.state().turn_number != notice.turn_number or game.stand_in_moves_at(user):
+        return False
+    if game.reminders and notice.kind != urgency(game):  # there is more urgent news of the same turn
         return False
     # Somebody who has drawn knows that it is their turn, though they may still need reminding.
     has_moved = game.seats.filter(user=user, last_move__gt=notice.version)

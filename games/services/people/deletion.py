@@ -35,6 +35,8 @@ def _erase(user: User) -> None:
         User.objects.select_for_update(no_key=True).get(pk=user.pk)
         for rows in (user.messages, user.notices, user.letters, user.uploads, user.invitations, user.former_seats):
             rows.all().delete()
+        user.deliveries.all().delete()
+        user.destinations.all().delete()
         user.seats.update(name="")
         EmailAddress.objects.filter(user=user).delete()
         Block.objects.filter(Q(user=user) | Q(blocked=user)).delete()

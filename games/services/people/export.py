@@ -7,7 +7,7 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import Prefetch
+from django.db.models import F, Prefetch
 
 from accounts.models import User
 from games.models import LoggedMove, Rating, Seat, Status
@@ -65,6 +65,12 @@ def _all_but_games(user: User) -> dict[str, Any]:
         "guests": [str(guest) for guest in user.guests.order_by("pk")],
         "tables_left": list(user.former_seats.order_by("pk").values("game_id", "removed")),
         "mail": list(user.notices.exclude(sent_at=None).order_by("pk").values("kind", "game_id", "sent_at")),
+        "devices_and_webhook": list(user.destinations.values("way", "label", "url", "created_at", "tried_at", "error")),
+        "notifications": list(
+            user.deliveries.exclude(sent_at=None)
+            .order_by("pk")
+            .values("sent_at", to=F("destination__label"), kind=F("notice__kind"), game_id=F("notice__game_id"))
+        ),
         "uploads": list(user.uploads.values("id", "created_at")),
     }
 

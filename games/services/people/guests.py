@@ -12,6 +12,7 @@ from accounts import guests
 from accounts.models import Block, User
 from games.models import Game, Seat, Status
 from games.services import access
+from games.services.notify import destinations, news
 from games.services.play.lock import Table, locked
 from games.services.seating import names, waiting_room
 
@@ -83,6 +84,7 @@ def bring_along(guest: User, account: User) -> tuple[int, list[str]]:
     if not reasons:
         _hand_over_the_rest(guest, account)
         deletion.delete_account(guest)
+    news.announce_waiting_turns(account)
     return came, reasons
 
 
@@ -129,6 +131,7 @@ def _hand_over_the_rest(guest: User, account: User) -> None:
     guest.guests.update(brought_by=account)
     guest.messages.update(user=account)
     guest.uploads.update(user=account)
+    destinations.hand_over(guest, account)
 
 
 def forget_the_long_gone() -> None:

@@ -1,8 +1,10 @@
-"""Changing a person's settings, and what follows from that in their games and their mail."""
+"""Changing a person's settings, and what follows from that in their games and their news."""
 
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from accounts.models import User
+from games.services.notify import deliveries
 from games.services.notify.transports import by_mail
 
 from . import changes
@@ -12,6 +14,9 @@ _SHOWN_AT_TABLES = ("away_until", "stand_in_after", "avatar_color", "avatar_symb
 
 def change(user: User, **fields: Any) -> None:
     """Saves these fields only, so that it cannot undo what another request wrote meanwhile."""
+    if "time_zone" in fields and "away_until" not in fields and user.away_until and user.is_away:
+        # Their last day away stays the same day.
+        fields["away_until"] = user.away_until.astimezone(user.zone).replace(tzinfo=ZoneInfo(fields["time_zone"]))
     changed = {name for name, value in fields.items() if value != getattr(user, name)}
     for name, value in fields.items():
         setattr(user, name, value)
@@ -21,3 +26,4 @@ def change(user: User, **fields: Any) -> None:
     elif changed.intersection(_SHOWN_AT_TABLES):
         changes.show_at_tables(user)
     by_mail.reconsider(user)
+    deliveries.reconsider(user.pk)

@@ -10,7 +10,6 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from openskill.models import PlackettLuce
 
-from games import engine
 from games.models import Game, Rating, Seat, Status
 
 _MODEL = PlackettLuce()
@@ -20,21 +19,6 @@ _BATCH = 100
 _PAUSE_SECONDS = 0.05
 # Far longer than any transaction that ends a game.
 _STILL_ENDING = timedelta(minutes=5)
-
-
-def places(state: engine.State, resigned: Sequence[int] = ()) -> list[int]:
-    """Each seat's place, from 0: the winner, then by match score, then by fewest points in hand.
-
-    Resigned seats come last. ``resigned`` has them in the order they left, and who lasted longer ranks higher.
-    """
-    lasted = {seat: order for order, seat in enumerate(resigned)}
-    keys = [
-        (2, -lasted.get(seat, 0), 0)
-        if seat in state.out
-        else (seat != state.winner, -state.scores[seat], engine.points(hand))
-        for seat, hand in enumerate(state.hands)
-    ]
-    return [sorted(keys).index(key) for key in keys]
 
 
 def rate(game: Game, seats: Sequence[Seat]) -> None:
@@ -56,11 +40,8 @@ def _locked(people: Sequence[int]) -> dict[int, Rating]:
 
 def _work_out(game: Game, seats: Sequence[Seat], ratings: Sequence[Rating]) -> None:
     """Changes the seats and their players' ratings, and saves neither."""
-    state, resigned = game.state(), []
-    if len(state.out) > 1:
-        resigned = [move["seat"] for move in game.log.filter(move__action="resign").values_list("move", flat=True)]
     teams = [[_MODEL.rating(rating.mu, rating.sigma)] for rating in ratings]
-    results = _MODEL.rate(teams, ranks=[float(place) for place in places(state, resigned)])
+    results = _MODEL.rate(teams, ranks=[float(place) for place in game.places()])
     for seat, rating, (result,) in zip(seats, ratings, results, strict=True):
         before = rating.points
         if not (seat.stood_in and result.mu > rating.mu):

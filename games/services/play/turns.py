@@ -141,10 +141,9 @@ def _log(table: Table, move: Move, by: By) -> None:
     if by == By.PLAYER and ended_turn and game.turn_started_at:
         waited = max(0, round((now - game.turn_started_at).total_seconds()))
     game.version, game.moved_at = game.version + 1, now
-    told = [event.as_json() for event in events]
-    fixed_sql.insert(
-        LoggedMove(game=game, number=game.version, move=move.as_json(), events=told, by=by, at=now, waited=waited)
-    )
+    entry = LoggedMove(game=game, number=game.version, by=by, at=now, waited=waited, turn_number=before.turn_number)
+    entry.move, entry.events = move.as_json(), [event.as_json() for event in events]
+    fixed_sql.insert(entry)
 
 
 def _follow_orders(table: Table) -> None:

@@ -7,10 +7,13 @@ from functools import lru_cache
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
+from accounts.models import User
 from accounts.sleep import Sleep
 from games.models import By, Game, LoggedMove, Pulse
+from games.services.notify import news
 from games.services.play import clocks
 
 from . import arrivals
@@ -124,5 +127,8 @@ def _credit(since: datetime, now: datetime) -> None:
         game.revision += 1
     # `due_at` may now be early, which only makes the sweep look and reschedule.
     Game.objects.bulk_update(games, ["deadline", "revision"], batch_size=200)
+    # A turn may now outlast its player's absence, and so be theirs again.
+    for user in User.objects.filter(away_until__gt=since, turns__deadline__gte=F("away_until")).distinct():
+        news.announce_waiting_turns(user)
     Pulse.objects.update_or_create(name=_CREDITED, defaults={"at": now})
     logger.warning("%d s were lost: credited to %d running clocks", (now - since).total_seconds(), len(games))

@@ -76,5 +76,4 @@ def _remind(table: Table, now: datetime) -> None:
     while (at := clocks.reminder_at(game)) and at <= now:
         game.reminders += 1
     if game.reminders > before and game.on_turn:
-        last = game.reminders == len(clocks.REMINDERS)
-        news.tell(game, [game.on_turn], news.Kind.WARNING if last else news.Kind.REMINDER)
+        news.tell(game, [game.on_turn], news.urgency(game))

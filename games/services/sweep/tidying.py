@@ -6,7 +6,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from accounts import mail_folder
-from games.models import Notice, Pulse, Upload
+from games.models import Delivery, Notice, Pulse, Upload
 from games.services.people import guests
 
 from . import downtime
@@ -23,6 +23,7 @@ def tidy_if_due() -> None:
         Session.objects.filter(expire_date__lt=now).delete()
         Upload.objects.filter(created_at__lt=now - KEEP_UPLOADS).delete()
         Notice.objects.filter(created_at__lt=now - _KEEP_NOTICES, due_at=None).delete()
+        Delivery.objects.filter(created_at__lt=now - _KEEP_NOTICES).delete()
         downtime.forget_stopped_servers()
         mail_folder.prune()
         guests.forget_the_long_gone()

@@ -77,7 +77,7 @@ def test_account_mail_waits_for_the_mail_sweep_and_goes_once(client):
     assert (mail.outbox, Letter.objects.count()) == ([], 1)
     by_mail.sweep()
     by_mail.sweep()
-    assert [(sent.to, sent.subject) for sent in mail.outbox] == [(["new@example.org"], "Confirm your address")]
+    assert [(sent.to, sent.subject) for sent in mail.outbox] == [(["new@example.org"], "UNO: Confirm your address")]
     assert not Letter.objects.exists()
 
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 from accounts import letters
 from accounts.models import Letter, User
 from games.models import Game, LoggedMove, Message, Notice, Report
-from tests.support.scenes import PASSWORD, arranged, dealt, guest, make, person
+from tests.support.scenes import DESTINATION, PASSWORD, arranged, dealt, destinations, guest, make, person
 from tests.support.visits import boss, page, texts
 
 SEED, KEY = "5ec2e75ec2e7", "the-reset-key"
@@ -25,6 +25,7 @@ def game(ana, rui):
     game = arranged(dealt(ana, rui, seed=SEED), "blue-7 blue-8", "blue-9 wild4", draw="green-1 green-2 green-3")
     Report.objects.create(message=Message.objects.create(game=game, user=rui, text="boo"), reporter=ana)
     letters.reset_password(ana, ana.email, f"http://uno.test/{KEY}")
+    destinations(ana)
     Group.objects.create(name="helpers")
     return make(game, rui, "draw")
 
@@ -49,6 +50,7 @@ def test_every_page_opens_and_shows_no_secret(browser, game, ana):
     secrets = [
         SEED,
         KEY,
+        DESTINATION,
         game.token,
         ana.password,
         ana.unsubscribe_token,

@@ -7,13 +7,15 @@ from types import SimpleNamespace
 import pytest
 from django.core.mail.backends.locmem import EmailBackend
 
-from accounts import letters
-from accounts.models import Letter
+from accounts import addresses, letters
+from accounts.mail_failures import trouble_in
+from accounts.models import Letter, User
 from games.services.notify.transports import by_mail
 from games.services.seating import opening
 from tests.support.play import browser, collect, duel, log, mailed
 from tests.support.scenes import DAY, make, person
 from tests.support.services import read_mail
+from tests.support.visits import boss, texts
 
 pytestmark = pytest.mark.usefixtures("clock")
 
@@ -21,13 +23,13 @@ pytestmark = pytest.mark.usefixtures("clock")
 @pytest.fixture
 def server(monkeypatch):
     """A mail server that refuses the addresses in `refusing`, and lists the Message-ID of every try."""
-    server, accept = SimpleNamespace(refusing=set(), tries=[]), EmailBackend.send_messages
+    server, accept = SimpleNamespace(refusing=set(), tries=[], reply=(450, b"Mailbox busy")), EmailBackend.send_messages
 
     def send_messages(backend, messages):
         [message] = messages
         server.tries.append(message.message()["Message-ID"])
         if message.to[0] in server.refusing:
-            raise SMTPRecipientsRefused({message.to[0]: (450, b"Mailbox busy")})
+            raise SMTPRecipientsRefused({message.to[0]: server.reply})
         return accept(backend, messages)
 
     monkeypatch.setattr(EmailBackend, "send_messages", send_messages)
@@ -68,6 +70,66 @@ def test_my_games_says_so_while_mail_fails(ana, rui, clock, server, settings):
     server.refusing = set()
     clock.run(seconds=10)
     assert "mail-trouble" not in browser(rui).get("/games/").text
+
+
+@pytest.mark.parametrize(
+    ("reply", "trouble"),
+    [
+        ("550 5.1.1 <quota@example.org>: user unknown", "NO_SUCH_MAILBOX"),
+        ("550 No such mailbox: <sender@example.org>", "NO_SUCH_MAILBOX"),
+        ("552 5.2.2 Mailbox over quota", "MAILBOX_BUSY"),
+        ("550 5.4.5 Daily user sending limit exceeded", "SITE_REFUSED"),
+        ("550 5.1.8 Bad sender", "SITE_REFUSED"),
+        ("554 5.7.1 Relay access denied", "SITE_REFUSED"),
+        ("550 Hourly quota exceeded for 10.5.1.1", "SITE_REFUSED"),
+        ("451 4.3.0 Try later", "SERVER_DOWN"),
+    ],
+)
+def test_a_refusal_is_laid_at_the_right_door(reply, trouble):
+    refusal = SMTPRecipientsRefused({"rui@example.org": (int(reply[:3]), reply[4:].encode())})
+    assert trouble_in(refusal).name == trouble
+
+
+def test_no_such_mailbox_is_final_until_the_address_changes(ana, rui, clock, server, settings):
+    settings.UNO_HAS_MAIL_SERVER, server.refusing, server.reply = True, {rui.email}, (550, b"5.1.1 User unknown")
+    duel(ana, rui)
+    letters.reset_password(rui, rui.email, "link")
+    clock.run()
+    clock.run(hours=5)
+    assert (len(server.tries), Letter.objects.count()) == (2, 0)
+    assert "could not be delivered" in browser(rui).get("/games/").text
+    addresses.confirm(rui, "new@example.org")
+    assert "mail-trouble" not in browser(rui).get("/games/").text
+    clock.run()
+    assert mailed() == [("new", "Your turn against Ana")]
+
+
+def test_a_failure_at_the_old_address_is_not_laid_on_a_new_one(ana, rui, clock, monkeypatch):
+    def change_and_refuse(backend, messages):
+        addresses.confirm(User.named("Rui"), "new@example.org")
+        raise SMTPRecipientsRefused({rui.email: (550, b"5.1.1 User unknown")})
+
+    monkeypatch.setattr(EmailBackend, "send_messages", change_and_refuse)
+    duel(ana, rui)
+    clock.run()
+    monkeypatch.undo()
+    clock.run(seconds=10)
+    assert (User.named("Rui").mail_failing, mailed()) == (False, [("new", "Your turn against Ana")])
+
+
+def test_the_sites_quota_is_shown_to_the_operator_and_waits(ana, rui, clock, server, settings, caplog):
+    settings.UNO_HAS_MAIL_SERVER, server.refusing, server.reply = True, {rui.email}, (550, b"5.4.5 Daily limit")
+    operator = browser(boss())
+    duel(ana, rui)
+    clock.run()
+    clock.run(minutes=29)
+    assert (len(server.tries), [line.levelname for line in caplog.records if "5.4.5" in line.message]) == (1, ["ERROR"])
+    assert "5.4.5 Daily limit" in texts(operator.get("/games/"), "#mail-refused")[0]
+    [note] = texts(browser(rui).get("/games/"), "#mail-trouble, #mail-refused")
+    assert "through no fault of yours" in note
+    server.refusing = set()
+    clock.run(minutes=1)
+    assert (mailed(), texts(operator.get("/games/"), "#mail-refused")) == ([("rui", "Your turn against Ana")], [])
 
 
 def test_one_refused_address_holds_up_neither_other_mail_nor_the_clock(ana, rui, bia, clock, server):
@@ -146,7 +208,7 @@ def test_a_long_accented_subject_survives_serialising(rui, clock):
     duel(person("Conceição_Araújo"), rui)
     clock.run(hours=20)
     written = collect()[0].message().as_bytes(linesep="\r\n")
-    assert read_mail(written)["Subject"] == "Time is running out in your game against Conceição_Araújo"
+    assert read_mail(written)["Subject"] == "UNO: Time is running out in your game against Conceição_Araújo"
 
 
 @pytest.fixture
@@ -159,9 +221,9 @@ def test_without_a_server_mail_is_printed_and_saved_for_the_operator_alone(rui, 
     duel(person("João"), rui)
     clock.run()
     [saved] = (read_mail(path.read_bytes()) for path in folder.glob("*.eml"))
-    assert saved["Subject"] == "Your turn against João"
+    assert saved["Subject"] == "UNO: Your turn against João"
     assert [part.get_content_type() for part in saved.iter_parts()] == ["text/plain", "text/html"]
-    assert "Mail to rui@example.org: Your turn against João" in capsys.readouterr().out
+    assert "Mail to rui@example.org: UNO: Your turn against João" in capsys.readouterr().out
     assert folder.stat().st_mode & 0o077 == 0
 
 

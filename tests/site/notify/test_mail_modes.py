@@ -8,7 +8,7 @@ from django.test import Client
 from games.models import Game
 from games.services.notify import relevance
 from games.services.seating import opening
-from tests.support.play import HOUR, NIGHT, change, collect, duel, html_of, mailed, save_settings
+from tests.support.play import HOUR, NIGHT, change, collect, duel, html_of, mailed, save_settings, subject_of
 from tests.support.scenes import DAY, arranged, dealt, make
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -34,7 +34,7 @@ def test_the_mode_decides_what_is_sent(ana, rui, clock, mode, subjects):
     make(game, ana, "resign")
     clock.run()
     clock.run(days=1)
-    assert [re.split(": your| in your| against", message.subject)[0] for message in collect()] == subjects
+    assert [re.split(": your| in your| against", subject_of(message))[0] for message in collect()] == subjects
 
 
 def test_the_digest_comes_at_my_hour_with_the_most_urgent_first_and_the_news_after(ana, rui, bia, clock):
@@ -46,7 +46,7 @@ def test_the_digest_comes_at_my_hour_with_the_most_urgent_first_and_the_news_aft
     assert mailed() == []
     clock.run(seconds=1)
     [digest] = collect()
-    assert digest.subject == "Daily digest: Your turn in 2 games"
+    assert digest.subject == "UNO: Daily digest: Your turn in 2 games"
     titles = [title.text for title in html_of(digest).select("h1")]
     assert titles == ["Your turn against Bia", "Your turn against Ana", "Ana invites you to play UNO"]
 

@@ -1,10 +1,14 @@
-"""Playing one turn from a mail, without logging in."""
+"""Playing from a mail, without logging in."""
+
+from urllib.parse import urlsplit
 
 import pytest
 from django.test import Client
 
-from tests.support.play import browser, change, collect, duel, log, reason, soup, stored, turn_path, words
-from tests.support.scenes import arranged, make, rules
+from games.services.notify import turn_links
+from tests.support.forms import press, submit
+from tests.support.play import browser, change, collect, duel, html_of, log, reason, soup, stored, turn_path, words
+from tests.support.scenes import arranged, dealt, make, rules
 
 pytestmark = pytest.mark.usefixtures("clock")
 
@@ -96,7 +100,18 @@ def test_a_link_altered_in_any_part_is_no_link(game, ana, link, reader):
 @pytest.mark.parametrize("fields", [{"password": "another"}, {"email": "new@example.org"}, {"is_active": False}])
 def test_a_new_password_or_address_or_a_suspension_ends_the_link(rui, link, reader, fields):
     change(rui, **fields)
-    assert reader.get(link).status_code == 404
+    response = reader.get(link)
+    assert (response.status_code, words(soup(response), "main h1")) == (404, "This link has ended")
+    assert "when your password or address changes" in words(soup(response), "main")
+    assert words(soup(response), "main a") == "Log in"
+
+
+def test_keeping_my_hand_out_of_mail_ends_the_links_already_sent(game, rui, link, reader):
+    change(rui, mail_hand=False)
+    for response in (reader.get(link), play(reader, link, "red-7")):
+        assert (response.status_code, "data-card" in response.text) == (410, False)
+        assert "keep your hand out of mail" in words(soup(response), "main")
+    assert log(game) == []
 
 
 def test_its_owner_logged_in_gets_the_whole_table(game, rui, link):
@@ -106,23 +121,116 @@ def test_its_owner_logged_in_gets_the_whole_table(game, rui, link):
 @pytest.mark.parametrize(
     ("hand", "dealer"), [("red-skip blue-2 blue-3", 0), ("red-draw2", 1)], ids=["skip", "new round"]
 )
-def test_a_card_that_gives_me_another_turn_says_so_because_no_mail_will(game, rui, link, reader, hand, dealer):
+def test_the_link_plays_on_when_my_card_gives_me_another_turn(game, rui, link, reader, hand, dealer):
     arranged(game, "blue-1", hand, dealer=dealer)
-    assert "already have another turn" in play(reader, link, hand.split()[0]).text
-    assert stored(game).on_turn == rui
+    page = soup(play(reader, link, hand.split()[0]))
+    assert words(page, "#again") == "Your move is made, and it is your turn again."
+    assert reader.post(link, {"version": 1, "action": "draw"}).status_code == 302
+    assert log(game)[-1] == (1, "draw", "player")
 
 
-def test_the_last_move_promises_no_further_turn(game, link, reader):
-    arranged(game, "wild wild4", "red-7")
-    page = play(reader, link, "red-7").text
-    assert "The game is over." in page
-    assert "your turn again" not in page
-
-
-def test_a_turn_handed_straight_back_by_an_order_is_told_at_once(game, ana, link, reader):
+def test_and_when_an_order_hands_it_straight_back(game, ana, link, reader):
     change(ana, draw_order="always")
     arranged(game, "blue-1 blue-2", "red-7 red-8 blue-9")
-    assert "already have another turn" in play(reader, link, "red-7").text
+    play(reader, link, "red-7")
+    play(reader, link, "red-8", version=2)
+    assert log(game) == [(1, "play", "player"), (0, "draw", "order"), (1, "play", "player")]
+
+
+def test_and_through_a_bots_turn_which_the_page_waits_for(rui, reader, clock):
+    game = arranged(dealt(rui, bots=["casual"]), "red-7 blue-1 blue-2", "blue-3 blue-4")
+    clock.run(seconds=1)
+    link = turn_links.link(game.seats.get(user=rui).pk, 2, rui)
+    response = play(reader, link, "red-7", version=1)
+    assert response["Refresh"] == f"2; url={urlsplit(link).path}?moved=yes"
+    clock.run(seconds=1)
+    assert words(soup(reader.get(link)), "#status") == "Your turn"
+
+
+def test_the_page_shows_the_card_i_drew_until_the_game_has_moved_on(game, ana, link, reader):
+    page = soup(reader.post(link, {"version": 0, "action": "draw"}, follow=True))
+    assert (words(page, "#story"), len(page.select("#kept [role=img]"))) == ("You drew yellow 1.", 5)
+    make(game, ana, "play", "red-1")
+    make(game, ana, "resign")
+    page = soup(reader.get(link))
+    assert (words(page, "#story"), page.select("#kept, #placings")) == ("You drew 1 card. Ana played red 1.", [])
+
+
+def test_and_the_penalty(game, link, reader):
+    arranged(game, "blue-1", "blue-2", top="red-draw2", pending=2)
+    page = soup(reader.post(link, {"version": 0, "action": "draw"}, follow=True))
+    assert "You had to take yellow 1 and yellow 2." in words(page, "#story")
+
+
+def test_and_the_win(game, link, reader):
+    arranged(game, "wild wild4", "red-7")
+    page = soup(play(reader, link, "red-7"))
+    assert (words(page, "h1"), words(page, "#placings")) == ("You won!", "1. Rui 100 points 2. Ana 0 points")
+    assert "your turn again" not in page.text
+
+
+def test_an_uno_that_i_forgot_can_be_called_from_that_page(game, link, reader):
+    arranged(game, "blue-1 blue-2", "red-7 blue-3")
+    submit(reader, play(reader, link, "red-7"), "#late-uno")
+    assert log(game)[-1] == (1, "uno", "player")
+
+
+@pytest.mark.parametrize("answered", [False, True])
+def test_a_second_tap_says_that_the_move_was_made(game, ana, link, reader, answered):
+    play(reader, link, "red-7")
+    if answered:
+        make(game, ana, "draw")
+    again, other = play(reader, link, "red-7"), play(reader, link, "red-8")
+    assert (again.status_code, reason(again), other.status_code) == (200, "", 410)
+    assert words(soup(again), "h1") == words(soup(other), "h1") == "Your move is made"
+    assert len(log(game)) == 1 + answered
+
+
+def test_a_link_whose_moves_have_no_turn_numbers_ends_with_its_turn(game, ana, rui, link, reader):
+    make(make(game, rui, "draw"), ana, "draw")
+    game.log.update(turn_number=None)
+    assert (reader.get(link).status_code, play(reader, link, "red-7", version=2).status_code) == (410, 410)
+
+
+@pytest.mark.parametrize("logged_in", [False, True])
+def test_a_card_in_the_mail_opens_chosen_and_one_more_tap_plays_it(game, rui, link, reader, logged_in):
+    arranged(game, "blue-1", "wild red-7")
+    client = browser(rui) if logged_in else reader
+    shown = client.get(link, {"card": "wild"})
+    assert (log(game), len(soup(shown).select("#chosen [name=move]"))) == ([], 4)
+    submit(client, shown, "#chosen .green", uno="on")
+    assert game.log.get().move == {"seat": 1, "action": "play", "card": "wild", "color": "green", "uno": True}
+
+
+def test_a_card_that_no_longer_fits_is_not_offered(game, link, reader):
+    shown = reader.get(link, {"card": "blue-9"})
+    assert (soup(shown).select("#chosen"), reason(shown)[:30]) == ([], "That card cannot be played now")
+
+
+def test_the_language_button_works_without_a_login(rui, link, reader):
+    change(rui, language="en")
+    assert submit(reader, reader.get(link), "footer button").url == link
+    assert words(soup(reader.get(link)), "#status") == "Sua vez"
+
+
+def test_a_whole_game_and_its_rematch_are_begun_and_played_from_mail_alone(ana, rui, bia, clock, reader):
+    game, pages, endings = dealt(ana, rui, bia, bots=["casual"]), 0, []
+    while not endings:
+        clock.run(minutes=5)
+        for message in collect():
+            if "Game over" in message.subject:
+                endings.append(message)
+                continue
+            button = html_of(message).select_one("td a")["href"]
+            shown = reader.get(button)
+            while move := soup(shown).select_one("#chosen [name=move], #hand [name=move], .choice [name=move], #draw"):
+                shown, pages = reader.get(press(reader, shown, move).url), pages + 1
+    assert {by for _, _, by in log(game)} == {"player", "bot"}
+    assert pages == game.log.filter(by="player").count() > 10
+    for message in endings:
+        shown = reader.get(submit(reader, reader.get(turn_path(message)), "#rematch").url)
+        assert words(soup(shown), "#in-rematch") == "You have a seat at the rematch."
+    assert (stored(game).rematch.status, "sessionid" in reader.cookies) == ("playing", False)
 
 
 @pytest.mark.parametrize(("mode", "promised"), [("each", True), ("warnings", False)])

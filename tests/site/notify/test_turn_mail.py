@@ -4,7 +4,7 @@ import pytest
 
 from games.models import Game
 from tests.support.play import HOUR, change, collect, duel, html_of, look, mailed, send
-from tests.support.scenes import arranged, dealt, make
+from tests.support.scenes import arranged, dealt, make, rules
 
 pytestmark = pytest.mark.usefixtures("clock")
 
@@ -149,7 +149,7 @@ def test_games_due_together_make_one_mail_with_the_most_urgent_first(ana, rui, b
     duel(bia, rui, turn_seconds=HOUR)
     clock.run()
     [message] = collect()
-    assert message.subject == "Your turn in 2 games"
+    assert message.subject == "UNO: Your turn in 2 games"
     assert [title.text for title in html_of(message).select("h1")] == ["Your turn against Bia", "Your turn against Ana"]
 
 
@@ -159,3 +159,74 @@ def test_a_game_that_cannot_be_read_holds_up_no_mail_about_another(ana, rui, bia
         Game.objects.filter(pk=duel(ana, rui).pk).update(position=position)
     clock.run()
     assert mailed() == [("rui", "Your turn in 2 games")]
+
+
+@pytest.mark.parametrize(("hours", "subject"), [(12, "Reminder: your"), (20, "Time is running out: your")])
+def test_a_mail_about_several_games_keeps_their_urgency(ana, rui, bia, clock, hours, subject):
+    duel(ana, rui)
+    clock.jump(hours=hours)
+    duel(bia, rui)
+    clock.run()
+    assert mailed() == [("rui", f"{subject} turn in 2 games")]
+
+
+def choices(clock):
+    clock.run()
+    [message] = collect()
+    listed = [choice.text for choice in html_of(message).select("ul")[-1].select("li")]
+    assert all(f"- {choice}\n" in message.body for choice in listed)
+    return listed
+
+
+@pytest.mark.parametrize(("mail_hand", "play"), [(True, []), (False, ["Play a card, if one fits"])])
+def test_the_mail_names_a_catch_and_a_challenge(ana, rui, clock, mail_hand, play):
+    change(ana, mail_hand=mail_hand)
+    game = arranged(dealt(ana, rui, rules=rules("official")), "blue-1 blue-2", "wild4 red-1")
+    make(game, rui, "play", "wild4", color="green")
+    assert choices(clock) == ["Catch Rui: contra UNO!", *play, "Take 4 cards", "Challenge the +4"]
+
+
+def test_and_my_own_late_uno(ana, rui, clock):
+    make(make(arranged(dealt(ana, rui), "blue-1 blue-2", "red-7 red-8"), rui, "play", "red-7"), ana, "draw")
+    assert choices(clock) == ["Call UNO, before somebody catches you", "Play: red 8", "Draw a card"]
+
+
+def test_each_card_is_a_table_cell_and_each_playable_one_a_link(ana, rui, clock):
+    arranged(dealt(ana, rui), "blue-1", "red-1 red-1 wild " + "blue-2 " * 7)
+    clock.run()
+    [message] = collect()
+    html = html_of(message)
+    assert [len(row.select("td[bgcolor][width]")) for row in html.select("tr")] == [1, 3, 5, 2, 0]
+    links = [(link["aria-label"], link["href"].partition("?")[2]) for link in html.select("td[width] a")]
+    assert links == [("red 1", "card=red-1"), ("red 1", "card=red-1"), ("Wild", "card=wild")]
+    assert message.body.count("?card=") == 2
+
+
+@pytest.mark.parametrize(("rounds", "cut"), [(2, False), (7, True)])
+def test_a_recap_that_is_cut_says_so(ana, rui, clock, rounds, cut):
+    change(rui, draw_order="always")
+    game = arranged(dealt(rui, ana), "blue-1", "blue-2", draw="green-1 " * 2 * (rounds - 1) + "green-2 red-9")
+    for _ in range(rounds):
+        make(game, ana, "draw")
+    assert [("Earlier moves are left out." in part) for part in both_parts(clock)] == [cut, cut]
+
+
+@pytest.mark.parametrize(
+    ("target", "told"),
+    [
+        (0, "Rui got rid of every card.|1. Rui: winner|2. Bia: 3 points left in hand|3. Ana: 100 points left in hand"),
+        (100, "Rui reached 103 points, in a match to 100.|1. Rui: 103 points|2. Bia: 0 points|3. Ana: 0 points"),
+    ],
+)
+def test_the_game_over_mail_has_the_reason_and_the_placings(ana, rui, bia, clock, target, told):
+    make(
+        arranged(dealt(ana, rui, bia, rules=rules(target=target)), "wild wild4", "red-7", "blue-3"),
+        rui,
+        "play",
+        "red-7",
+    )
+    clock.run()
+    [message] = [message for message in collect() if message.to == [ana.email]]
+    lines = [line.strip() for line in message.body.splitlines() if line]
+    assert lines[1:6] == ["Rui won.", *told.split("|")]
+    assert [button.text for button in html_of(message).select("td a")] == ["Rematch", "Watch the replay"]

@@ -34,7 +34,7 @@ def test_the_winner_ranks_first_and_then(hands, scores, out, expected):
     state = engine.deal(4, "5eed", engine.HOUSE)[0]._replace(
         hands=tuple(tuple(hand.split()) for hand in hands), scores=scores, out=frozenset(out), winner=1, turn=None
     )
-    assert ratings.places(state) == expected
+    assert engine.places(state) == expected
 
 
 def test_a_result_is_rated_as_openskill_rates_it(as_user, ana, rui, bia):

@@ -67,7 +67,7 @@ def test_a_table_that_never_fills_expires_with_a_notice(clock, client, mailoutbo
     waiting(ana, public=True)
     clock.run(days=30)
     assert listed(client.get("/lobby/"), "#open-tables") == []
-    assert [sent.subject for sent in mailoutbox] == ["Your table expired before the deal"]
+    assert [sent.subject for sent in mailoutbox] == ["UNO: Your table expired before the deal"]
 
 
 def test_a_public_game_is_watched_with_no_hand_and_no_chat(client, as_user, ana, rui, bia):

@@ -114,7 +114,7 @@ def test_a_guest_invited_by_name_is_mailed_the_rules_and_can_accept(ana, rui, cl
     game = opened(ana, invite="rUI", preset="official")
     clock.run()
     [message] = collect()
-    assert (message.to, message.subject) == ([rui.email], "Ana invites you to play UNO")
+    assert (message.to, message.subject) == ([rui.email], "UNO: Ana invites you to play UNO")
     assert "Official rules" in message.body
     assert f"http://uno.test/games/{game.pk}/invitation/" in message.body
     post(rui, game, "invitation", answer="accept")

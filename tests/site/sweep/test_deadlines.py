@@ -77,7 +77,7 @@ def test_a_third_miss_in_a_row_resigns_the_seat_and_the_mail_before_says_so(game
     assert "If you miss this one, your seat is resigned." in turn.body
     clock.run(hours=4)
     assert (log(game)[-1], game.seats.get(won=True).user) == ((1, "resign", "site"), ana)
-    assert "You missed three turns in a row." in collect()[-1].body
+    assert "You missed three turns in a row and left the game." in collect()[-1].body
 
 
 def test_a_move_by_hand_clears_the_misses(game, ana, rui, clock):

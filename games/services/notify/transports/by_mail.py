@@ -6,19 +6,17 @@ from datetime import UTC, datetime, time, timedelta
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
-from accounts import letters, mail
+from accounts import letters, mail, outbox
 from accounts.links import site_link
 from accounts.localize import reading_as
 from accounts.models import MailMode, User
-from games.models import SLEEPY_CLOCK, Notice
-from games.services.notify import wording
+from games.models import Destination, Notice
 from games.services.notify.news import GRACE, Kind
-from games.services.notify.relevance import matters
+from games.services.notify.relevance import after_sleep, matters
+from games.services.notify.wording import in_mail
 
 logger = logging.getLogger(__name__)
 
-
-SWEEP_SECONDS = 1.0
 # Sweeps that run side by side in a process, so that one slow delivery holds up no other.
 LANES = 3
 _WANTED: dict[str, frozenset[str]] = {
@@ -29,12 +27,15 @@ _WANTED: dict[str, frozenset[str]] = {
     MailMode.NONE: frozenset(),
 }
 _CANNOT_WAIT_FOR_DIGEST = (Kind.DIGEST, Kind.WARNING, Kind.READY)
+_AFTER_A_PUSH = timedelta(minutes=30)
+# A mail waits this long to learn whether the push is accepted, and no longer for a slow push service.
+_PUSH_ANSWER = timedelta(seconds=5)
 
 
 def sweep() -> None:
     letters.send_due()
     due = Notice.objects.filter(due_at__lte=timezone.now()).order_by("due_at").values_list("user_id", flat=True)
-    for user_id in mail.one_shift(dict.fromkeys(due[:500])):
+    for user_id in outbox.one_shift(dict.fromkeys(due[:500])):
         try:
             notify(user_id)
         except (OperationalError, InterfaceError):
@@ -42,7 +43,7 @@ def sweep() -> None:
         except Exception:
             logger.exception("mail to user %s could not be written", user_id)
             theirs = Notice.objects.filter(user_id=user_id, due_at__lte=timezone.now())
-            theirs.update(due_at=timezone.now() + mail.LEASE)
+            theirs.update(due_at=timezone.now() + outbox.LEASE)
 
 
 def notify(user_id: int) -> None:
@@ -54,10 +55,9 @@ def notify(user_id: int) -> None:
             return
         rows = Notice.objects.filter(pk__in=[notice.pk for notice in batch])
         attempts = 1 + max(notice.attempts for notice in batch)
-        # Marked as sent only afterwards: if this process dies, the lease runs out and the mail goes again.
-        rows.update(due_at=timezone.now() + mail.LEASE, attempts=attempts)
+        rows.update(due_at=timezone.now() + outbox.LEASE, attempts=attempts)
     with reading_as(user):
-        written = wording.write(user, batch)
+        written = in_mail.write(user, batch)
     if written is None:
         rows.update(due_at=None)
         return
@@ -66,8 +66,12 @@ def notify(user_id: int) -> None:
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
     }
     key = " ".join(f"{notice.key}:{notice.pk}" for notice in batch)
-    if error := mail.deliver(user, user.email, key, *written, headers):
-        rows.update(due_at=mail.retry_at(attempts), error=error)
+    with outbox.lease_kept(rows):
+        failure = mail.deliver(user, user.email, key, *written, headers)
+    if failure and not User.objects.filter(pk=user.pk, email=user.email).exists():
+        rows.update(due_at=timezone.now(), attempts=0)  # they have given another address meanwhile
+    elif failure:
+        rows.update(due_at=failure.retry_at(attempts), error=failure.error)
     else:
         rows.update(due_at=None, sent_at=timezone.now(), error="")
 
@@ -83,7 +87,7 @@ def _sort_out(user: User) -> list[Notice]:
     batch = []
     for notice in due:
         send_at = None
-        with wording.unless_broken(notice.game_id):
+        with in_mail.unless_broken(notice.game_id):
             if notice.kind in wanted and matters(notice, user):
                 send_at = _send_at(notice, user, digest_due, now)
         if send_at and send_at <= now:
@@ -96,10 +100,18 @@ def _sort_out(user: User) -> list[Notice]:
 def _send_at(notice: Notice, user: User, digest_due: bool, now: datetime) -> datetime:
     if user.mail_mode == MailMode.DIGEST and not digest_due and notice.kind not in _CANNOT_WAIT_FOR_DIGEST:
         return next_digest(user)
-    # A short clock does not stop for sleep, so neither does its mail.
-    if notice.game and notice.game.turn_seconds < SLEEPY_CLOCK:
-        return now
-    return user.sleep.next_awake(now)
+    if notice.kind == Kind.TURN and not digest_due and (later := _after_push(notice, now)) > now:
+        return later
+    return after_sleep(notice, user, now)
+
+
+def _after_push(notice: Notice, now: datetime) -> datetime:
+    pushes = list(notice.deliveries.filter(destination__way=Destination.Way.PUSH, error=""))
+    if accepted := [push.sent_at for push in pushes if push.sent_at]:
+        return min(accepted) + _AFTER_A_PUSH
+    # A push that is being sent is due again one lease after that began.
+    begins = [at for push in pushes if push.due_at for at in (push.due_at, push.due_at - outbox.LEASE)]
+    return now + timedelta(seconds=1) if any(abs(at - now) < _PUSH_ANSWER for at in begins) else now
 
 
 def next_digest(user: User) -> datetime:

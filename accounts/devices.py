@@ -1,0 +1,45 @@
+"""Telling one of a person's browsers from the others."""
+
+import re
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+_COOKIE = "device"
+# The first that a User-Agent header holds is the right one, since each claims to be those after it too.
+_BROWSERS = {
+    "Edg": "Edge",
+    "SamsungBrowser": "Samsung Internet",
+    "OPR": "Opera",
+    "Firefox": "Firefox",
+    "Chrome": "Chrome",
+    "AppleWebKit": "Safari",
+}
+_SYSTEMS = {
+    "iPhone": "iPhone",
+    "iPad": "iPad",
+    "Android": "Android",
+    "Windows": "Windows",
+    "CrOS": "Chromebook",
+    "Macintosh": "Mac",
+    "Linux": "Linux",
+}
+
+
+def this_device(request: HttpRequest) -> str:
+    """Empty for a browser that has never turned notifications on."""
+    device = request.COOKIES.get(_COOKIE, "")
+    return device if re.fullmatch(r"[0-9a-f]{64}", device) else ""
+
+
+def remember(response: HttpResponse, device: str) -> None:
+    """Not in the session, which has gone by the time that somebody else has logged in here."""
+    secure, age = settings.SESSION_COOKIE_SECURE, settings.SESSION_COOKIE_AGE
+    response.set_cookie(_COOKIE, device, max_age=age, secure=secure, httponly=True, samesite="Lax")
+
+
+def label(request: HttpRequest) -> str:
+    """Such as "Chrome · Android"."""
+    agent = request.headers.get("User-Agent", "")
+    found = (next((name for mark, name in names.items() if mark in agent), "") for names in (_BROWSERS, _SYSTEMS))
+    return " · ".join(filter(None, found))

@@ -1,0 +1,102 @@
+"""The sweep that takes news to devices and webhooks. A transport only has to send one message."""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from django.db import InterfaceError, OperationalError
+from django.utils import timezone
+
+from accounts import outbox
+from accounts.localize import reading_as
+from games.models import Delivery, Destination
+
+from . import in_view, relevance
+from .calls import Outcome
+from .news import GRACE, Kind
+from .wording import brief
+
+logger = logging.getLogger(__name__)
+
+Send = Callable[[Destination, brief.Brief], Outcome]
+
+
+def sweep(way: Destination.Way, send: Send) -> None:
+    due = Delivery.objects.filter(due_at__lte=timezone.now())
+    for pk in outbox.one_shift(due.filter(destination__way=way).order_by("due_at").values_list("pk", flat=True)[:200]):
+        # Only one sender's update finds the row still due.
+        if not due.filter(pk=pk).update(due_at=timezone.now() + outbox.LEASE):
+            continue
+        row = Delivery.objects.filter(pk=pk)
+        try:
+            if delivery := row.select_related("user", "destination", "notice__game").first():
+                _attend(delivery, send)
+        except (OperationalError, InterfaceError):
+            raise
+        except Exception:
+            logger.exception("delivery %s could not be written, and was dropped", pk)
+            row.update(due_at=None)
+
+
+def _attend(delivery: Delivery, send: Send) -> None:
+    row, now = Delivery.objects.filter(pk=delivery.pk), timezone.now()
+    send_at = _send_at(delivery, now)
+    if send_at is None or send_at > now:
+        row.update(due_at=send_at)
+        return
+    with reading_as(delivery.user):
+        message = brief.write(delivery.user, delivery.notice)
+    if message is None:
+        row.update(due_at=None)
+        return
+    with outbox.lease_kept(row):
+        outcome = send(delivery.destination, message)
+    _record(delivery, outcome)
+
+
+def _send_at(delivery: Delivery, now: datetime) -> datetime | None:
+    """``None``: never."""
+    notice, user = delivery.notice, delivery.user
+    if not user.is_active:
+        return None
+    if notice is None:
+        return now if now - delivery.created_at < brief.TEST_LASTS else None
+    assert notice.game is not None
+    if not relevance.matters(notice, user):
+        return None
+    if notice.kind == Kind.PASSED and notice.game.on_turn_id == user.pk:
+        return None  # it would replace the notification of their new turn
+    if notice.kind not in (Kind.REMINDER, Kind.WARNING) and (looking := in_view.until(notice.game.pk, user.pk)):
+        if notice.kind != Kind.TURN:
+            return None
+        # They may yet put the phone down without moving, or have left the table open on a desk.
+        if now < delivery.created_at + GRACE:
+            return min(looking, delivery.created_at + GRACE)
+    return relevance.after_sleep(notice, user, now)
+
+
+def _record(delivery: Delivery, outcome: Outcome) -> None:
+    now, attempts, way = timezone.now(), delivery.attempts + 1, delivery.destination.way
+    destination = Destination.objects.filter(pk=delivery.destination_id)
+    if outcome.error:
+        logger.warning("%s to user %s failed: %s", way, delivery.user_id, outcome.error)
+    else:
+        logger.info("%s sent to user %s", way, delivery.user_id)
+    if outcome.ends_destination:
+        destination.delete()
+        return
+    Delivery.objects.filter(pk=delivery.pk).update(
+        attempts=attempts,
+        error=outcome.error,
+        sent_at=None if outcome.error else now,
+        due_at=max(outbox.retry_at(attempts), now + timedelta(seconds=outcome.wait_seconds))
+        if outcome.try_again
+        else None,
+    )
+    destination.update(tried_at=now, error=outcome.error)
+
+
+def reconsider(user_id: int) -> None:
+    """After a change of sleeping hours, look again at what was held under the old ones."""
+    now = timezone.now()
+    Delivery.objects.filter(user=user_id, attempts=0, due_at__gt=now + outbox.LEASE).update(due_at=now)

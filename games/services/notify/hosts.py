@@ -1,0 +1,56 @@
+"""The only addresses that the site calls. People supply them, so whatever is not plainly one of them is refused."""
+
+import re
+from typing import NamedTuple
+
+from django.conf import settings
+
+MAX_URL_LENGTH = 2000
+# Much stricter than any URL parser, so that no two of them can disagree about the host.
+_URL = re.compile(
+    r"(?P<scheme>https?)://(?P<host>[a-z0-9]+(?:[._-]+[a-z0-9]+)*|\[[0-9a-f:]+\])(?::(?P<port>[1-9][0-9]{0,4}))?"
+    r"(?P<path>/[\w.~%!$&'()*+,;=:@/-]*)?(?:\?[\w.~%!$&'()*+,;=:@/?-]*)?",
+    re.ASCII | re.IGNORECASE,
+)
+_PUSH_HOSTS = re.compile(
+    r"fcm\.googleapis\.com|updates\.push\.services\.mozilla\.com|.+\.push\.apple\.com|.+\.notify\.windows\.com"
+)
+# Each service's hosts, and the paths of its webhooks. On the operator's own hosts the path alone decides.
+_WEBHOOKS = {
+    "Discord": (r"(canary\.|ptb\.)?discord(app)?\.com", r"/api/(v\d+/)?webhooks/\d+/[\w-]+/?"),
+    "Slack": (r"hooks\.slack\.com", r"/(services|hooks)/[\w/-]+"),
+    "ntfy": (r"ntfy\.sh", r"/[\w-]{1,64}"),
+}
+
+
+class Address(NamedTuple):
+    host: str
+    path: str
+    operators_own: bool
+
+
+def _read(url: str) -> Address | None:
+    """``None`` unless it is on one of the operator's own hosts, or is https on the usual port."""
+    if len(url) > MAX_URL_LENGTH or not (parts := _URL.fullmatch(url)):
+        return None
+    host, secure = parts["host"].lower(), parts["scheme"].lower() == "https"
+    usual_port = "443" if secure else "80"
+    port = parts["port"] or usual_port
+    names = {f"{host}:{port}", host} if port == usual_port else {f"{host}:{port}"}
+    own = not names.isdisjoint(settings.UNO_NOTIFY_HOSTS)
+    return Address(host, parts["path"] or "", own) if own or (secure and port == usual_port) else None
+
+
+def is_push_service(url: str) -> bool:
+    address = _read(url)
+    return address is not None and (address.operators_own or bool(_PUSH_HOSTS.fullmatch(address.host)))
+
+
+def webhook_service(url: str) -> str | None:
+    """The service whose kind of message this address takes; ``None`` if the site may not call it."""
+    if (address := _read(url)) is None:
+        return None
+    for service, (host, path) in _WEBHOOKS.items():
+        if (address.operators_own or re.fullmatch(host, address.host)) and re.fullmatch(path, address.path):
+            return service
+    return "ntfy" if address.operators_own else None

@@ -1,0 +1,66 @@
+"""What a notice says, by whichever way it goes. None of it names a card or holds a key."""
+
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from accounts.links import site_link
+from accounts.models import User
+from games.display import ending, rules, story
+from games.models import MAX_MISSES, Notice
+from games.snapshot import Snapshot
+
+Kind = Notice.Kind
+
+
+class Headline(NamedTuple):
+    title: str
+    lines: list[str]
+    link: str
+    button: str
+
+
+def of_turn(kind: str, snapshot: Snapshot, user: User) -> str:
+    titles: dict[str, str] = {
+        Kind.AGAIN: _("Your turn against %(names)s"),
+        Kind.TURN: _("Your turn against %(names)s"),
+        Kind.REMINDER: _("Reminder: your turn against %(names)s"),
+        Kind.WARNING: _("Time is running out in your game against %(names)s"),
+    }
+    return titles[kind] % {"names": story.opponents(snapshot.players, user)}
+
+
+def of_news(kind: str, snapshot: Snapshot, user: User) -> Headline:
+    """Any notice that is not about a waiting turn."""
+    me, names = snapshot.player(user), {"names": story.opponents(snapshot.players, user)}
+    terms = rules.summary(snapshot.rules, snapshot.turn_seconds, snapshot.rated)
+    to_table = site_link("game", snapshot.id), _("Open the table")
+    to_lobby = site_link("lobby"), _("Find another game")
+    match kind:
+        case Kind.INVITED:
+            title = _("%(name)s invites you to play UNO") % {"name": user.invitations.get(game_id=snapshot.id).inviter}
+            lines = [terms, *rules.changes(snapshot.rules)]
+            return Headline(title, lines, site_link("invitation", snapshot.id), _("See the invitation"))
+        case Kind.DECLINED:
+            lines = [terms, _("You can invite somebody else, start with fewer players, or cancel the game.")]
+            return Headline(_("An invitation to your table was declined"), lines, *to_table)
+        case Kind.REMOVED:
+            return Headline(_("The host removed you from a table"), [terms], *to_lobby)
+        case Kind.READY:
+            lines = [terms, _("The cards are dealt as soon as everyone is here.")]
+            return Headline(_("Your table with %(names)s is ready") % names, lines, *to_table)
+        case Kind.PASSED:
+            lines = [_("Your time ran out, so the game went on without your move.")]
+            if me and me.misses >= MAX_MISSES - 1:
+                lines.append(_("That is two in a row. If you miss the next turn too, your seat is resigned."))
+            return Headline(_("You were passed in your game against %(names)s") % names, lines, *to_table)
+        case Kind.RESIGNED:
+            lines = [_("You missed three turns in a row, so your seat was resigned.")]
+            return Headline(_("You are out of your game against %(names)s") % names, lines, *to_table)
+        case Kind.OVER:
+            return Headline(_("Game over against %(names)s") % names, ending.how_it_ended(snapshot, me), *to_table)
+        case Kind.EXPIRED:
+            return Headline(_("Your table expired before the deal"), [terms], *to_lobby)
+        case Kind.CANCELLED:
+            return Headline(_("The host cancelled your table"), [terms], *to_lobby)
+    raise ValueError(f"No headline tells of {kind!r}.")

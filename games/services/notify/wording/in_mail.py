@@ -1,0 +1,150 @@
+"""Puts a person's notices into words, as one mail."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import InterfaceError, OperationalError
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _, ngettext
+
+from accounts.links import site_link
+from accounts.models import User
+from games.display import ending, table
+from games.display.hand import HandCard
+from games.models import Notice
+from games.services.notify import turn_links
+from games.services.notify.news import ABOUT_A_TURN
+from games.snapshot import Player, Snapshot
+
+from . import headlines
+
+logger = logging.getLogger(__name__)
+
+Kind = Notice.Kind
+_RECAP_LINES = 12
+_CARDS_A_ROW = 5  # table cells do not wrap, and these fit the narrowest phone
+
+
+@contextmanager
+def unless_broken(game_id: str | None) -> Iterator[None]:
+    """A game that cannot be read is left out, so that its players still hear of their others."""
+    try:
+        yield
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception:
+        logger.exception("game %s was left out of a mail", game_id)
+
+
+def write(user: User, batch: Sequence[Notice]) -> tuple[str, str, str] | None:
+    """Subject, text and HTML; ``None`` if there turns out to be nothing to say."""
+    digest = any(notice.kind == Kind.DIGEST for notice in batch)
+    listed = user.turns.filter(practice=False) if digest else ()
+    waiting: dict[str, str] = {game.pk: Kind.TURN for game in listed if game.slow}
+    for kind in ABOUT_A_TURN:
+        waiting |= {notice.game_id: kind for notice in batch if notice.kind == kind and notice.game_id}
+    turns: list[dict[str, Any]] = []
+    for game_id, about in waiting.items():
+        with unless_broken(game_id):
+            turns += filter(None, [_turn(user, game_id, about)])
+    turns.sort(key=lambda turn: turn["deadline"])
+    news: list[dict[str, Any]] = []
+    # Two passes in one game, both held for a digest, are told once.
+    for notice in {(each.game_id, each.kind): each for each in batch if each.kind not in ABOUT_A_TURN}.values():
+        with unless_broken(notice.game_id):
+            news += filter(None, [_news(user, notice)])
+    if not turns and not news:
+        return None
+    subject = _subject(turns, news, digest)
+    context = {
+        "user": user,
+        "subject": subject,
+        "turns": turns,
+        "news": news,
+        "settings_link": site_link("settings"),
+        "unsubscribe_link": site_link("unsubscribe", user.unsubscribe_token),
+    }
+    return subject, render_to_string("mail/game.txt", context).strip(), render_to_string("mail/game.html", context)
+
+
+def _subject(turns: list[dict[str, Any]], news: list[dict[str, Any]], digest: bool) -> str:
+    if len(turns) > 1 or (digest and turns):
+        subject = _several_turns(len(turns), {turn["kind"] for turn in turns})
+    elif turns or len(news) == 1:
+        subject = (turns or news)[0]["title"]
+    else:
+        subject = _("News from your games")
+    return _("Daily digest: %(subject)s") % {"subject": subject} if digest else subject
+
+
+def _several_turns(count: int, kinds: set[str]) -> str:
+    if Kind.WARNING in kinds:
+        subject = ngettext(
+            "Time is running out: your turn in %(count)d game",
+            "Time is running out: your turn in %(count)d games",
+            count,
+        )
+    elif Kind.REMINDER in kinds:
+        subject = ngettext("Reminder: your turn in %(count)d game", "Reminder: your turn in %(count)d games", count)
+    else:
+        subject = ngettext("Your turn in %(count)d game", "Your turn in %(count)d games", count)
+    return subject % {"count": count}
+
+
+def _turn(user: User, game_id: str, kind: str) -> dict[str, Any] | None:
+    snapshot = Snapshot.load(game_id)
+    me = snapshot.player(user) if snapshot else None
+    if not snapshot or not me or me.stand_in:
+        return None
+    context = table.context(snapshot if user.mail_hand else snapshot.with_no_hidden_cards(), me)
+    if not context["my_turn"]:
+        return None
+    hand: list[HandCard] = context["hand"] if user.mail_hand else []
+    playable = [held for held in hand if held.playable]
+    return context | {
+        "kind": kind,
+        "title": headlines.of_turn(kind, snapshot, user),
+        "recap": context["recap"][-_RECAP_LINES:],
+        "recap_cut": context["untold"] or len(context["recap"]) > _RECAP_LINES,
+        "options": _options(context, playable if user.mail_hand else None),
+        "hand": hand,
+        "playable": [held for held in playable if held.copy == 1],
+        "playable_rows": _rows(playable),
+        "other_rows": _rows([held for held in hand if not held.playable]),
+        "link": _way_in(snapshot, me, user),
+    }
+
+
+def _way_in(snapshot: Snapshot, me: Player, user: User) -> str:
+    return turn_links.link(me.seat_id, snapshot.turn_number, user) if user.mail_hand else site_link("game", snapshot.id)
+
+
+def _rows(cards: list[HandCard]) -> list[list[HandCard]]:
+    return [cards[start : start + _CARDS_A_ROW] for start in range(0, len(cards), _CARDS_A_ROW)]
+
+
+def _options(context: dict[str, Any], playable: list[HandCard] | None) -> list[str]:
+    """Everything that the reader may do. ``playable`` is ``None`` for one who keeps their hand out of mail."""
+    options = [_("Catch %(name)s: contra UNO!") % {"name": player.name} for player in context["catchable"]]
+    if context["late_uno"]:
+        options.append(_("Call UNO, before somebody catches you"))
+    if playable is None:
+        options.append(_("Play a card, if one fits"))
+    elif playable:
+        options.append(_("Play: %(cards)s") % {"cards": ", ".join(dict.fromkeys(held.name for held in playable))})
+    return options + [move.label for move in context["turn_moves"]]
+
+
+def _news(user: User, notice: Notice) -> dict[str, Any] | None:
+    snapshot = Snapshot.load(notice.game_id) if notice.game_id else None
+    if not snapshot or not notice.game:
+        return None
+    item = headlines.of_news(notice.kind, snapshot, user)._asdict()
+    if notice.kind == Kind.OVER:
+        item |= {"placings": ending.placings(snapshot, notice.game.places())}
+        item |= {"link": site_link("replay", snapshot.id), "button": _("Watch the replay")}
+        if (me := snapshot.player(user)) and ending.can_rematch(snapshot, me):
+            item["rematch_link"] = _way_in(snapshot, me, user)
+    return item

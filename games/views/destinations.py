@@ -1,0 +1,94 @@
+"""The settings for notifications: a person's devices, and their webhook."""
+
+from datetime import timedelta
+from typing import Any
+
+from allauth.decorators import rate_limit
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts import devices
+from accounts.links import next_page
+from accounts.once import once
+from accounts.sessions import member
+from accounts.views import page_or_post
+from games.forms.moves import whole_number
+from games.services.notify import destinations
+from games.services.refusals import Refused
+
+from .common import reach_of
+
+_WATCHING_A_TEST = timedelta(seconds=45)
+
+
+@login_required
+@page_or_post
+@rate_limit(action="destinations")  # type: ignore[untyped-decorator]
+@once
+def push(request: HttpRequest) -> HttpResponse:
+    refusal = None
+    if request.method == "POST":
+        try:
+            return _add_device(request) if request.POST.keys().isdisjoint(("test", "remove")) else _at_device(request)
+        except Refused as refused:
+            refusal = refused
+    context = {"devices": destinations.devices(member(request)), "this_device": devices.this_device(request)}
+    return _page(request, "notify/devices.html", context, refusal)
+
+
+def _add_device(request: HttpRequest) -> HttpResponse:
+    endpoint, p256dh, auth = (request.POST.get(name, "") for name in ("endpoint", "p256dh", "auth"))
+    label, old = devices.label(request), devices.this_device(request) if "here" in request.POST else ""
+    device = destinations.add_device(member(request), endpoint, p256dh, auth, label, replaces=old)
+    messages.success(request, _("Notifications are on for this device."))
+    response = redirect(next_page(request) or "push")
+    devices.remember(response, device)
+    return response
+
+
+def _at_device(request: HttpRequest) -> HttpResponse:
+    number = whole_number(request.POST.get("remove") or request.POST.get("test"))
+    device = destinations.devices(member(request)).filter(pk=number or 0).first()
+    if device is None:
+        messages.info(request, _("That device is no longer in the list."))
+    elif "remove" in request.POST:
+        destinations.remove(device)
+        messages.success(request, _("That device gets no more notifications."))
+    else:
+        destinations.send_test(device)
+    return redirect("push")
+
+
+@login_required
+@page_or_post
+@rate_limit(action="destinations")  # type: ignore[untyped-decorator]
+@once
+def webhook(request: HttpRequest) -> HttpResponse:
+    user, refusal, url = member(request), None, request.POST.get("url", "").strip()
+    stored = destinations.webhook(user)
+    if request.method == "POST":
+        try:
+            if "test" not in request.POST:
+                destinations.set_webhook(user, url)
+                messages.success(request, _("The webhook is saved.") if url else _("You now have no webhook."))
+            elif stored:
+                destinations.send_test(stored)
+            return redirect("webhook")
+        except Refused as refused:
+            refusal = refused
+    context = {"webhook": stored, "url": url if refusal or not stored else stored.url}
+    return _page(request, "notify/webhook.html", context, refusal)
+
+
+def _page(request: HttpRequest, template: str, context: dict[str, Any], refusal: Refused | None) -> HttpResponse:
+    tests = member(request).deliveries.filter(notice=None, attempts=0, due_at__isnull=False)
+    testing = list(tests.filter(created_at__gt=timezone.now() - _WATCHING_A_TEST).values_list("destination", flat=True))
+    context |= {"reach": reach_of(request), "testing": testing, "refusal": refusal}
+    response = render(request, template, context, status=refusal.status if refusal else 200)
+    if testing and not refusal:
+        response.headers["Refresh"] = "2"
+    return response

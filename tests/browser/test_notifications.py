@@ -1,0 +1,132 @@
+"""Turning notifications on, and seeing one. A test's browser reaches no push service, so the test stands in."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.receivers import Phone
+
+from .audit import Audit
+from .players import PHONE, Toucher
+
+HANDS = {"Ana": "red-1 red-2 blue-3", "Rui": "red-7 red-8 blue-9"}
+SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
+  .map(({ title, tag, data }) => ({ title, tag, data }))"""
+HIDDEN = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+NO_PUSH = "delete window.PushManager"
+IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 17_0 like Mac OS X) AppleWebKit/605.1.15 Version/17.0 Mobile Safari/604.1"
+
+
+def subscribing_as(player, phone):
+    keys = dict(phone.subscription)
+    subscription = json.dumps({"endpoint": keys.pop("endpoint"), "keys": keys})
+    player.context.grant_permissions(["notifications"])
+    player.context.add_init_script(f"""PushManager.prototype.subscribe = async ({{ applicationServerKey }}) => {{
+      localStorage.key64 = btoa(String.fromCharCode(...applicationServerKey));
+      return {{ toJSON: () => ({subscription}) }};
+    }}""")
+
+
+def deliver(player, push):
+    devtools, registrations = player.context.new_cdp_session(player.page), []
+    devtools.on("ServiceWorker.workerRegistrationUpdated", lambda event: registrations.extend(event["registrations"]))
+    devtools.send("ServiceWorker.enable")
+    registration = player.until(lambda: registrations)[0]["registrationId"]
+    message = {"origin": player.url, "registrationId": registration, "data": push.text}
+    devtools.send("ServiceWorker.deliverPushMessage", message)
+    player.until(lambda: push.shown["title"] in [shown["title"] for shown in player.page.evaluate(SHOWN)])
+
+
+def test_the_offer_follows_a_first_move_and_the_service_worker_shows_the_turn(visit, scene, site, rui):
+    game, phone = scene.arranged(HANDS), Phone(site.receiver)
+    subscribing_as(ana := visit("Ana", kind=Toucher, **PHONE), phone)
+    expect(ana.watch(game)("#push-offer")).to_be_hidden()
+    ana.press(ana.card("red-1"))
+    expect(ana("#push-on")).to_be_in_viewport()
+    audit = Audit(ana)
+    audit.look()
+    ana.follow(ana("#push-on"))
+    assert (ana.path, ana("main > .note").inner_text()) == (game, "Notifications are on for this device.")
+    expect(ana.watch(game)("#push-offer")).to_be_hidden()
+
+    ana.until(lambda: scene.in_view("Ana", game))
+    rui.play(game, "red-7")
+    ana.until(lambda: scene.held_pushes("Ana"))
+    assert phone.pushes() == []
+    ana.page.evaluate(HIDDEN, True)
+    [turn] = ana.until(phone.pushes)
+    assert ana.page.evaluate("localStorage.key64").translate(str.maketrans("+/", "-_", "=")) == turn.signer
+    deliver(ana, turn)
+    assert ana.page.evaluate(SHOWN) == [{"title": "Your turn against Rui", "tag": game[7:-1], "data": site.url + game}]
+
+    rui.move(game, "resign")
+    deliver(ana, ana.until(lambda: phone.pushes()[1:])[0])
+    assert [shown["title"] for shown in ana.page.evaluate(SHOWN)] == ["Game over against Rui"]
+    ana.page.evaluate(HIDDEN, False)
+    ana.until(lambda: ana.page.evaluate(SHOWN) == [])
+
+    audit.open("/settings/push/", "/games/", "/settings/webhook/")
+    ana("#url").fill(f"{site.receiver.url}/topic")
+    ana.follow(ana("#save"))
+    expect(ana("#webhook small")).to_contain_text("A message was accepted")
+    audit.look()
+    audit.verdict()
+
+
+def test_a_tap_on_a_notification_opens_its_table(visit, scene, site):
+    game = scene.dealt("Rui", "Ana")
+    subscribing_as(ana := visit("Ana"), Phone(site.receiver))
+    ana.follow(ana.go("/games/")("#push-on"))
+    [worker] = ana.until(lambda: ana.context.service_workers)
+    # Only a person's own tap may open a window, so the test sees which one is asked for.
+    opened = worker.evaluate(
+        """(url) => new Promise((opened) => {
+          clients.openWindow = opened;
+          const tap = Object.assign(new Event("notificationclick"), { waitUntil() {} });
+          dispatchEvent(Object.assign(tap, { notification: { data: url, close() {} } }));
+        })""",
+        site.url + game,
+    )
+    assert opened == game
+
+
+def test_not_now_is_remembered(visit, scene):
+    game, ana = scene.arranged(HANDS), visit("Ana")
+    ana.watch(game).card("red-1").click()
+    ana("#not-now").click()
+    expect(ana("#push-offer")).to_be_hidden()
+    expect(ana.watch(game)("#push-offer")).to_be_hidden()
+
+
+@pytest.mark.parametrize(
+    ("script", "options", "words"),
+    [
+        (NO_PUSH, {"user_agent": IPHONE, **PHONE}, "Add to Home Screen"),
+        (NO_PUSH, {}, "This browser cannot show notifications"),
+        ("Object.defineProperty(window, 'isSecureContext', { value: false })", {}, "begins with https"),
+        ("Object.defineProperty(Notification, 'permission', { value: 'denied' })", {}, "blocks notifications"),
+    ],
+    ids=["iPhone", "chat app", "plain http", "blocked"],
+)
+def test_a_browser_that_cannot_is_told_why(visit, script, options, words):
+    ana = visit("Ana", **options)
+    ana.page.add_init_script(script)
+    expect(ana.go("/games/")("[data-if-push]:visible")).to_contain_text(words)
+
+
+def test_a_subscription_that_fails_says_so_and_can_be_tried_again(visit):
+    ana = visit("Ana", permissions=["notifications"])
+    ana.page.add_init_script("PushManager.prototype.subscribe = () => Promise.reject(new Error())")
+    ana.go("/games/")("#push-on").click()
+    expect(ana("[data-if-push]:visible")).to_contain_text(["could not reach", "Notify me"])
+
+
+def test_remind_them_opens_the_share_sheet_where_there_is_one(visit, scene, site):
+    game, ana = scene.dealt("Rui", "Ana"), visit("Ana")
+    ana.page.add_init_script("navigator.share = async (what) => { window.shared = what; }")
+    ana.go(game)("#remind").click()
+    assert ana.page.evaluate("shared") == {"text": f"Rui, it is your turn at UNO: {site.url}{game}"}

@@ -1,0 +1,145 @@
+"""Adding, testing and removing devices, and what the pages say about being told."""
+
+import pytest
+from django.test import Client
+
+from accounts import guests
+from games.models import Delivery, Destination, PushKey
+from tests.support.forms import submit
+from tests.support.play import browser, change, duel, reason
+from tests.support.receivers import Phone
+from tests.support.scenes import PASSWORD, guest
+from tests.support.visits import page, texts, waiting
+
+pytestmark = pytest.mark.usefixtures("clock")
+
+ANDROID = "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/130.0 Mobile Safari/537.36"
+
+
+def test_a_device_is_listed_tested_and_removed(rui, phone_of, clock):
+    other, phone = phone_of(rui), phone_of(rui, user_agent=ANDROID)
+    client, row = phone.client, f"#device-{rui.destinations.last().pk}"
+    shown = client.get("/settings/push/")
+    assert texts(shown, "form h2") == ["A browser", "Chrome · Android this device"]
+    assert page(shown).select_one("#turn-on")["data-key"] == PushKey.objects.get().public
+    submit(client, shown, f"{row} [name=test]")
+    shown = client.get("/settings/push/")
+    assert (texts(shown, f"{row} small"), shown["Refresh"]) == (["A test message is on its way…"], "2")
+    clock.run()
+    shown = client.get("/settings/push/")
+    assert (phone.titles(), other.titles(), "Refresh" in shown) == (["This is a test message"], [], False)
+    assert texts(shown, f"{row} small") == ["A message was accepted on Mon 4 Jan, 12:00."]
+    submit(client, shown, f"{row} [name=remove]")
+    assert texts(client.get("/settings/push/"), "form h2") == ["A browser"]
+
+
+def test_nobody_tests_or_removes_another_persons_device(ana, rui, phone_of):
+    phone_of(rui)
+    for action in ("test", "remove"):
+        browser(ana).post("/settings/push/", {action: rui.destinations.get().pk})
+    assert (Destination.objects.count(), Delivery.objects.count()) == (1, 0)
+
+
+def test_a_browser_is_one_device_however_often_it_subscribes(ana, rui, phone_of, service):
+    phone = phone_of(rui)
+    phone.client.post("/settings/push/", phone.subscription)
+    renewed = Phone(service).subscription
+    phone.client.post("/settings/push/", renewed | {"here": ""})
+    assert [device.url for device in rui.destinations.all()] == [renewed["endpoint"]]
+    browser(ana).post("/settings/push/", renewed)
+    assert Destination.objects.get().user == ana
+
+
+@pytest.mark.parametrize(
+    "fields", [{"p256dh": ""}, {"p256dh": "B" + "A" * 86}, {"p256dh": "é"}, {"auth": "c2hvcnQ"}, {"auth": "a"}]
+)
+def test_keys_that_nothing_could_be_encrypted_with_are_refused(rui, service, fields):
+    response = browser(rui).post("/settings/push/", Phone(service).subscription | fields)
+    assert (response.status_code, Destination.objects.count()) == (422, 0)
+    assert "could not be read" in reason(response)
+
+
+def test_twenty_devices_are_the_most(rui, phone_of, service):
+    for _ in range(20):
+        phone_of(rui)
+    assert reason(browser(rui).post("/settings/push/", Phone(service).subscription)).startswith("You can have 20")
+
+
+def test_logging_out_removes_that_device_alone(rui, phone_of):
+    kept, gone = phone_of(rui), phone_of(rui)
+    gone.client.post("/accounts/logout/")
+    assert rui.destinations.get().url == kept.subscription["endpoint"]
+
+
+def test_so_does_somebody_else_logging_in_there(rui, phone_of):
+    phone_of(rui).client.post(guests.personal_link(guest("Zé")))
+    assert not Destination.objects.exists()
+
+
+def test_a_guests_device_follows_them_into_an_account_and_hears_of_their_turn(ana, rui, phone_of, clock):
+    child = guest("Zé")
+    phone = phone_of(child)
+    duel(ana, child)
+    phone.client.post("/accounts/login/", {"login": "Rui", "password": PASSWORD})
+    clock.run()
+    assert (Destination.objects.get().user, phone.titles()) == (rui, ["Your turn against Ana"])
+
+
+def test_the_export_lists_devices_and_deletion_leaves_none(ana, rui, phone_of, clock):
+    phone = phone_of(rui)
+    game = duel(ana, rui)
+    clock.run()
+    data = phone.client.get("/settings/export/").json()
+    assert [place["url"] for place in data["devices_and_webhook"]] == [phone.subscription["endpoint"]]
+    assert [(sent["kind"], sent["game_id"]) for sent in data["notifications"]] == [("turn", game.pk)]
+    browser(rui).post("/settings/delete/", {"password": PASSWORD})
+    assert (Destination.objects.count(), Delivery.objects.count()) == (0, 0)
+
+
+def test_a_guest_logs_in_by_pasting_their_link():
+    child, client = guest("Zé"), Client()
+    login = client.get("/accounts/login/")
+    assert submit(client, login, "#paste-link button", link="hello").url == "/accounts/login/"
+    assert "not a personal link" in client.get("/accounts/login/").text
+    submit(client, login, "#paste-link button", link=f"My way back: {guests.personal_link(child)} ")
+    assert client.session["_auth_user_id"] == str(child.pk)
+
+
+class TestHowIAmTold:
+    NOTHING = "Nothing tells you yet, so you have to look in."
+
+    @pytest.fixture(autouse=True)
+    def _mail_server(self, settings):
+        settings.UNO_HAS_MAIL_SERVER = True
+
+    @pytest.mark.parametrize(
+        ("fields", "told"),
+        [
+            ({}, "By mail to rui@example.org."),
+            ({"mail_mode": "digest"}, "By a daily digest to rui@example.org."),
+            ({"mail_mode": "warnings"}, "By mail to rui@example.org, but only once half of your time has gone."),
+            ({"mail_mode": "none"}, NOTHING),
+            ({"mail_failing": True}, NOTHING),
+            ({"email": "unconfirmed@example.org"}, NOTHING),
+            ({"is_guest": True, "email": ""}, NOTHING),
+        ],
+    )
+    def test_my_games_and_the_waiting_room_agree(self, rui, fields, told):
+        change(rui, **fields)
+        for path in ("/games/", waiting(rui).get_absolute_url()):
+            shown = browser(rui).get(path)
+            assert texts(shown, "#reach #ways li") == [told]
+            assert page(shown).select("#reach #push-on, #reach [href='/settings/webhook/']")
+
+    def test_a_short_clock_promises_no_mail(self, rui, phone_of):
+        path, no_mail = (
+            waiting(rui, turn_seconds=60).get_absolute_url(),
+            "Clocks under an hour send no mail about turns.",
+        )
+        assert texts(browser(rui).get(path), "#ways li") == [self.NOTHING, no_mail]
+        phone_of(rui)
+        assert texts(browser(rui).get(path), "#ways li") == ["By a notification on one device.", no_mail]
+
+    def test_a_site_with_no_mail_server_promises_none(self, rui, settings):
+        settings.UNO_HAS_MAIL_SERVER = False
+        assert texts(browser(rui).get("/games/"), "#ways li") == [self.NOTHING]
