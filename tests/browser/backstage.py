@@ -10,6 +10,7 @@ from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from allauth.account.utils import user_pk_to_url_str
 from django.conf import settings
 from django.core.management import call_command
+from django.db import transaction
 from django.template.loader import render_to_string
 from django.test import Client
 from django.urls import reverse
@@ -68,6 +69,7 @@ def dealt(first, *others, options=None, **table):
     return scenes.dealt(*people, rules=scenes.rules(**options or {}), **table).get_absolute_url()
 
 
+@transaction.atomic  # or the turn's mail could show the hands as they were dealt
 def arranged(hands, position=None, **table):
     """A game with these hands by name. The first is on turn, red-5 is on top, and play goes on from the third."""
     path = dealt(*hands, **table)
