@@ -146,7 +146,7 @@ def test_a_move_is_made_from_a_mails_link_without_logging_in(visit, scene, site)
     expect(rui("#latest")).to_have_text("Mel played Wild and chose green. Mel called UNO!")
 
     mel.excuse("status of 410")
-    expect(mel.go(link)("h1")).to_have_text("That turn is over")
+    expect(mel.go(link)("#story")).to_contain_text("You played Wild and chose green.")
     assert mel.go(game).path == "/accounts/login/"
 
 
