@@ -69,6 +69,7 @@ class User(AbstractUser):
     mail_mode = models.CharField(_("Game mail"), max_length=8, choices=MailMode, default=MailMode.EACH)
     digest_hour = models.PositiveSmallIntegerField(_("Hour of the digest"), default=8)
     mail_hand = models.BooleanField(_("Show my hand in turn mail, with a link that plays from there"), default=True)
+    link_salt = models.CharField(max_length=32, blank=True, editable=False)  # new each time `mail_hand` is turned on
     mail_failing = models.BooleanField(default=False, editable=False)
     unsubscribe_token = models.CharField(max_length=32, unique=True, default=new_token, editable=False)
 
@@ -141,6 +142,11 @@ class User(AbstractUser):
 
     def address_confirmed(self) -> bool:
         return self.emailaddress_set.filter(email__iexact=self.email, verified=True).exists()
+
+    @property
+    def link_proof(self) -> str:
+        """What mailed links are signed with. When it changes, they all end."""
+        return f"{self.pk}:{self.password}:{self.email}{self.link_salt}"
 
     def can_be_mailed(self) -> bool:
         """Real mail goes only to confirmed addresses; the mail folder takes any."""

@@ -246,7 +246,8 @@ class TableSocket(PageSocket):
         # A tab that stays hidden says nothing, or it would overrule the one that is being looked at.
         if self.user and self.seated and (looking or self.looking):
             self.looking = looking
-            await _query(in_view.note, self.game_id, self.user.pk, looking)
+            if await _query(in_view.note, self.game_id, self.user.pk, looking) and not looking:
+                await _query(pushes.look_again, [self.user.pk])  # another of their devices may still show it
 
     async def catch_up(self, stamp: object, visible: bool) -> None:
         if snapshot := await _query(self.read, stamp, visible):
@@ -255,6 +256,7 @@ class TableSocket(PageSocket):
             await self.tell(waiting=self.waiting, elsewhere=self.elsewhere)
 
     async def look_again(self, message: dict[str, Any]) -> None:
+        await self.note_looking(self.looking)
         await self.catch_up(self.stamp, visible=False)
 
     async def game_changed(self, message: dict[str, Any]) -> None:

@@ -19,7 +19,8 @@ from games.services.notify import destinations, news
 from games.services.people import changes, guests
 
 # A change in any of these can make a person reachable, or make a stand-in's turn theirs again.
-_BEARS_ON_NEWS = {"email", "is_active", "mail_mode", "away_until", "stand_in_after"}
+_BEARS_ON_NEWS = {"is_active", "mail_mode", "away_until", "stand_in_after"}
+_IN_LINKS = {"email", "password", "link_salt"}
 
 
 @receiver(presence.arrived)
@@ -67,5 +68,7 @@ def account_saved(instance: User, created: bool, raw: bool, update_fields: Any, 
         transaction.on_commit(lambda: changes.leave_waiting_tables(instance))
     if update_fields is None or "is_active" in update_fields:
         transaction.on_commit(lambda: changes.show_at_tables(instance))
-    if instance.is_active and (update_fields is None or _BEARS_ON_NEWS.intersection(update_fields)):
-        news.announce_waiting_turns(instance)
+    # Django keeps a new password in `_password` until it has been saved.
+    links_ended = bool(_IN_LINKS.intersection(update_fields or ()) or getattr(instance, "_password", None))
+    if instance.is_active and (links_ended or update_fields is None or _BEARS_ON_NEWS.intersection(update_fields)):
+        news.announce_waiting_turns(instance, links_ended)

@@ -45,7 +45,7 @@ def what_happened(snapshot: Snapshot, user: User, moves: Sequence[LoggedMove], l
     page["story_cut"] = len(lines) > _STORY_LINES
     if lasts:
         now = table.context(snapshot, me)
-        page |= {name: now[name] for name in ("on_turn", "late_uno", "catchable", "playing", "hand")}
+        page |= {name: now[name] for name in ("on_turn", "late_uno", "catchable", "playing", "hand", "reminder")}
         page["version"] = str(snapshot.version)
         page["bot_moves"] = bool(now["playing"] and now["on_turn"].bot)
     return page
@@ -58,6 +58,7 @@ def the_end(snapshot: Snapshot, user: User, places: Sequence[int], in_rematch: b
         "result": result,
         "reason": reason,
         "placings": ending.placings(snapshot, places),
+        "game_id": snapshot.rematch_id if in_rematch else snapshot.id,
         "in_rematch": in_rematch,
         "left_out": user.pk in snapshot.left_out,
         "can_rematch": ending.can_rematch(snapshot, me),

@@ -63,6 +63,7 @@ class Destination(models.Model):
     p256dh = models.CharField(max_length=88, blank=True)
     auth = models.CharField(max_length=24, blank=True)
 
+    busy_until = models.DateTimeField(null=True, blank=True)  # a sender's lease
     # How the latest message fared.
     tried_at = models.DateTimeField(null=True, blank=True)
     error = models.CharField(max_length=200, blank=True)

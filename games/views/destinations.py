@@ -22,7 +22,7 @@ from games.services.refusals import Refused
 
 from .common import reach_of
 
-_WATCHING_A_TEST = timedelta(seconds=45)
+_WATCHING_A_TEST = timedelta(minutes=5)
 
 
 @login_required
@@ -88,7 +88,4 @@ def _page(request: HttpRequest, template: str, context: dict[str, Any], refusal:
     tests = member(request).deliveries.filter(notice=None, attempts=0, due_at__isnull=False)
     testing = list(tests.filter(created_at__gt=timezone.now() - _WATCHING_A_TEST).values_list("destination", flat=True))
     context |= {"reach": reach_of(request), "testing": testing, "refusal": refusal}
-    response = render(request, template, context, status=refusal.status if refusal else 200)
-    if testing and not refusal:
-        response.headers["Refresh"] = "2"
-    return response
+    return render(request, template, context, status=refusal.status if refusal else 200)

@@ -37,7 +37,7 @@ def turn_link(request: HttpRequest, token: str) -> HttpResponse:
     if link is None:
         return render(request, "turn_link/ended.html", status=404)
     # A card chosen in the mail is still to be played in one more tap.
-    if request.method != "POST" and viewer(request) == link.user and "card" not in request.GET:
+    if _shown_to_its_owner(request, link) and "card" not in request.GET:
         return redirect("game", link.seat.game_id)
     with reading_as(link.user), translation.override(_language(request, link)):
         if not link.user.mail_hand:
@@ -50,8 +50,13 @@ def turn_link(request: HttpRequest, token: str) -> HttpResponse:
         except Refused as refusal:
             return _show(request, link, refusal)
         presence.touch(link.user)
-        in_view.note(link.seat.game_id, link.user.pk, looking=True)
+        if table.game.on_turn_id in (None, link.user.pk):  # the next page shows what comes of this by itself
+            in_view.note(link.seat.game_id, link.user.pk, looking=True)
         return redirect(request.path + then)
+
+
+def _shown_to_its_owner(request: HttpRequest, link: Link) -> bool:
+    return request.method != "POST" and viewer(request) == link.user
 
 
 def _language(request: HttpRequest, link: Link) -> str:
@@ -65,6 +70,8 @@ def _act(request: HttpRequest, link: Link, table: Table) -> str:
     turn_before = table.state.turn_number
     run = turn_links.run_of(link, turn_before, table.game.version)
     if "rematch" in request.POST and run.lasts:
+        if not table.game.slow:  # it would be dealt to somebody who gets no turn mail
+            raise Refused(_("Log in for a rematch on this clock."))
         opening.rematch(table, link.user)
         return "?moved=yes"
     version, move = read_move(request.POST, link.seat.number or 0)
@@ -84,6 +91,8 @@ def _show(request: HttpRequest, link: Link, refusal: Refused | None = None) -> H
     assert snapshot is not None
     run = turn_links.run_of(link, snapshot.turn_number, snapshot.version)
     if not (run.lasts and table_display.is_turn_of(snapshot, link.user)):
+        if _shown_to_its_owner(request, link):
+            return redirect("game", snapshot.id)
         return _show_what_happened(request, link, snapshot, run, refusal)
     card = request.GET.get("card", "") if request.method != "POST" else ""
     chosen = link_page.chosen(snapshot, link.user, card)
@@ -105,7 +114,9 @@ def _show_what_happened(
     request: HttpRequest, link: Link, snapshot: Snapshot, run: Run, refusal: Refused | None
 ) -> HttpResponse:
     context = link_page.what_happened(snapshot, link.user, run.moves, run.lasts)
-    context |= {"moved": bool(turn_links.own_moves(link, run)), "refusal": refusal}
+    # A link that has ended says so, unless this is the answer to the tap itself.
+    moved = bool(turn_links.own_moves(link, run)) and (run.lasts or "moved" in request.GET)
+    context |= {"moved": moved, "refusal": refusal}
     context["will_write"] = link.user.mail_mode in (MailMode.EACH, MailMode.DIGEST)
     if run.lasts and snapshot.status == Status.FINISHED:
         game = Game.objects.get(pk=snapshot.id)
@@ -114,7 +125,7 @@ def _show_what_happened(
     if request.method == "POST":
         status = refusal.status if refusal and "rematch" in request.POST and run.lasts else 410
     else:
-        expected = "result" in context or context["bot_moves"] or ("moved" in request.GET and context["moved"])
+        expected = "result" in context or context["bot_moves"] or ("moved" in request.GET and moved)
         status = 200 if expected else 410
     response = render(request, "turn_link/what_happened.html", context, status=status)
     if context["bot_moves"]:

@@ -72,7 +72,7 @@ function showTable(fresh) {
 
 function showPage(page) {
   const lastMessage = byId("messages")?.firstElementChild.id;
-  for (const region of room.querySelectorAll("[data-region]")) {
+  for (const region of document.querySelectorAll("[data-region]")) {
     const fresh = page.getElementById(region.id);
     if (fresh && region === table) showTable(fresh);
     else if (fresh && !(document.hidden && region.id === "chat-log")) morph(region, fresh);

@@ -37,8 +37,14 @@ def deliver(player, push):
     devtools.send("ServiceWorker.enable")
     registration = player.until(lambda: registrations)[0]["registrationId"]
     message = {"origin": player.url, "registrationId": registration, "data": push.text}
-    devtools.send("ServiceWorker.deliverPushMessage", message)
-    player.until(lambda: push.shown["title"] in [shown["title"] for shown in player.page.evaluate(SHOWN)])
+
+    # Chromium may forget a notification that is asked for while it is being put up. Another replaces it by its tag.
+    def is_shown():
+        devtools.send("ServiceWorker.deliverPushMessage", message)
+        player.page.wait_for_timeout(500)
+        return push.shown["title"] in [shown["title"] for shown in player.page.evaluate(SHOWN)]
+
+    player.until(is_shown)
 
 
 def test_the_offer_follows_a_first_move_and_the_service_worker_shows_the_turn(visit, scene, site, rui):
@@ -54,6 +60,8 @@ def test_the_offer_follows_a_first_move_and_the_service_worker_shows_the_turn(vi
     expect(ana.watch(game)("#push-offer")).to_be_hidden()
 
     ana.until(lambda: scene.in_view("Ana", game))
+    visit("Ana").watch(game).page.close()  # another device
+    ana.page.wait_for_timeout(300)
     rui.play(game, "red-7")
     ana.until(lambda: scene.held_pushes("Ana"))
     assert phone.pushes() == []

@@ -42,3 +42,13 @@ def test_a_transport_whose_every_lane_is_stalled_holds_up_no_other(either, slow)
     stalled.clear()
     wait_for(lambda: count(slow) == len(people), "the rest")
     either.assert_sound()
+
+
+def test_a_silent_webhook_with_many_messages_holds_up_nobody_elses(either):
+    ana, (fay, places) = either.stage.person("Ana"), reachable(either)
+    either.receiver.stalled.add(places["webhook"])
+    for _ in range(5):
+        either.stage.game(ana, fay)
+    wait_for(lambda: told_of_a_turn(either, places)["webhook"], "the first message")
+    reachable(either)
+    assert len(either.receiver.at(places["webhook"])) == 2

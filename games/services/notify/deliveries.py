@@ -23,19 +23,29 @@ Send = Callable[[Destination, brief.Brief], Outcome]
 
 def sweep(way: Destination.Way, send: Send) -> None:
     due = Delivery.objects.filter(due_at__lte=timezone.now())
-    for pk in outbox.one_shift(due.filter(destination__way=way).order_by("due_at").values_list("pk", flat=True)[:200]):
-        # Only one sender's update finds the row still due.
-        if not due.filter(pk=pk).update(due_at=timezone.now() + outbox.LEASE):
+    waiting = due.filter(destination__way=way).exclude(destination__busy_until__gt=timezone.now()).order_by("due_at")
+    for pk, destination_id in outbox.one_shift(waiting.values_list("pk", "destination_id")[:200]):
+        now, destination = timezone.now(), Destination.objects.filter(pk=destination_id)
+        # One message at a time, so that they keep their order and a silent destination takes only one lane.
+        if not destination.exclude(busy_until__gt=now).update(busy_until=now + outbox.LEASE):
             continue
-        row = Delivery.objects.filter(pk=pk)
         try:
-            if delivery := row.select_related("user", "destination", "notice__game").first():
-                _attend(delivery, send)
-        except (OperationalError, InterfaceError):
-            raise
-        except Exception:
-            logger.exception("delivery %s could not be written, and was dropped", pk)
-            row.update(due_at=None)
+            if due.filter(pk=pk).update(due_at=now + outbox.LEASE):
+                _attend_or_drop(pk, send)
+        finally:
+            destination.update(busy_until=None)
+
+
+def _attend_or_drop(pk: int, send: Send) -> None:
+    row = Delivery.objects.filter(pk=pk)
+    try:
+        if delivery := row.select_related("user", "destination", "notice__game").first():
+            _attend(delivery, send)
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception:
+        logger.exception("delivery %s could not be written, and was dropped", pk)
+        row.update(due_at=None)
 
 
 def _attend(delivery: Delivery, send: Send) -> None:
@@ -49,9 +59,7 @@ def _attend(delivery: Delivery, send: Send) -> None:
     if message is None:
         row.update(due_at=None)
         return
-    with outbox.lease_kept(row):
-        outcome = send(delivery.destination, message)
-    _record(delivery, outcome)
+    _record(delivery, send(delivery.destination, message))
 
 
 def _send_at(delivery: Delivery, now: datetime) -> datetime | None:

@@ -55,6 +55,7 @@ def forget_device(device: str, unless_of: User | None = None) -> None:
 
 def set_webhook(user: User, url: str) -> None:
     """Also sends a test message. An empty address removes the webhook."""
+    url = url.removesuffix("/") if url.count("/") > 1 else url
     if url and "://" not in url:  # ntfy shows its topics so
         url = f"https://{url}"
     if url and hosts.webhook_service(url) is None:

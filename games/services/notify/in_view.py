@@ -12,15 +12,17 @@ from . import news
 _LASTS = timedelta(seconds=20)
 
 
-def note(game_id: str, user_id: int, looking: bool) -> None:
+def note(game_id: str, user_id: int, looking: bool) -> bool:
+    """Returns whether that matters for this person."""
     if not news.destinations_of(user_id):
-        return
+        return False
     now = timezone.now()
     Seat.objects.filter(game=game_id, user=user_id).update(in_view_until=now + _LASTS if looking else None)
     if not looking:
         # Not one whose lease has begun, which lasts longer than this.
         held = Delivery.objects.filter(user=user_id, notice__game=game_id, attempts=0, due_at__lte=now + _LASTS)
         held.update(due_at=now)
+    return True
 
 
 def until(game_id: str, user_id: int) -> datetime | None:

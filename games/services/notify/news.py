@@ -54,8 +54,11 @@ def urgency(game: Game) -> Kind:
     return (Kind.TURN, Kind.REMINDER, Kind.WARNING)[game.reminders]
 
 
-def announce_waiting_turns(user: User) -> None:
-    """For somebody who may have just become reachable, or responsible. What has reached them is not repeated."""
+def announce_waiting_turns(user: User, links_ended: bool = False) -> None:
+    """For somebody who may have just become reachable, or responsible.
+
+    What has reached them is not repeated, except for a mail whose link has ended.
+    """
     untold = Q(sent_at=None) & (Q(due_at=None) | ~Q(error=""))
     for game in user.turns.filter(practice=False):
         if game.stand_in_moves_at(user):
@@ -63,6 +66,6 @@ def announce_waiting_turns(user: User) -> None:
         tell(game, [user], urgency(game))
         key, again = _key(game, user, urgency(game)), {"due_at": timezone.now(), "attempts": 0, "error": ""}
         if game.slow:
-            Notice.objects.filter(untold, key=key).update(**again)
+            Notice.objects.filter(Q() if links_ended else untold, key=key).update(sent_at=None, **again)
         # One that was tried may have arrived, and a webhook would show it twice.
         Delivery.objects.filter(untold, notice__key=key, attempts=0).update(**again)

@@ -17,6 +17,11 @@ class Reach(NamedTuple):
     webhook: Destination | None  # likewise
     failing: list[Destination]
     on_this_device: bool
+    stopped_here: bool  # this browser once had notifications
+
+    @property
+    def notified(self) -> bool:
+        return bool(self.devices or self.webhook)
 
     @property
     def push_key(self) -> str:
@@ -33,6 +38,7 @@ def of(user: User, this_device: str) -> Reach:
         webhook=next((each for each in working if each.way == Destination.Way.WEBHOOK), None),
         failing=[each for each in destinations if each.error],
         on_this_device=any(each.device == this_device for each in working),
+        stopped_here=bool(this_device) and all(each.device != this_device for each in destinations),
     )
 
 

@@ -31,8 +31,7 @@ class Run(NamedTuple):
 
 
 def _signature(seat_id: int, turn_number: int, user: User) -> str:
-    # A new password or address ends every link that was mailed before.
-    signed = f"{seat_id}:{turn_number}:{user.pk}:{user.password}:{user.email}"
+    signed = f"{seat_id}:{turn_number}:{user.link_proof}"
     return salted_hmac("turn-link", signed, algorithm="sha256").hexdigest()[:32]
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from accounts.models import User
+from accounts.models import User, new_token
 from games.services.notify import deliveries
 from games.services.notify.transports import by_mail
 
@@ -17,6 +17,8 @@ def change(user: User, **fields: Any) -> None:
     if "time_zone" in fields and "away_until" not in fields and user.away_until and user.is_away:
         # Their last day away stays the same day.
         fields["away_until"] = user.away_until.astimezone(user.zone).replace(tzinfo=ZoneInfo(fields["time_zone"]))
+    if fields.get("mail_hand") and not user.mail_hand:
+        fields["link_salt"] = new_token()  # links that they have ended stay ended
     changed = {name for name, value in fields.items() if value != getattr(user, name)}
     for name, value in fields.items():
         setattr(user, name, value)

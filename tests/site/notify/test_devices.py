@@ -24,13 +24,22 @@ def test_a_device_is_listed_tested_and_removed(rui, phone_of, clock):
     assert page(shown).select_one("#turn-on")["data-key"] == PushKey.objects.get().public
     submit(client, shown, f"{row} [name=test]")
     shown = client.get("/settings/push/")
-    assert (texts(shown, f"{row} small"), shown["Refresh"]) == (["A test message is on its way…"], "2")
+    assert texts(shown, f"{row} [data-testing]")[0].startswith("A test message is on its way…")
     clock.run()
     shown = client.get("/settings/push/")
-    assert (phone.titles(), other.titles(), "Refresh" in shown) == (["This is a test message"], [], False)
+    assert (phone.titles(), other.titles(), texts(shown, "[data-testing]")) == (["This is a test message"], [], [])
     assert texts(shown, f"{row} small") == ["A message was accepted on Mon 4 Jan, 12:00."]
     submit(client, shown, f"{row} [name=remove]")
     assert texts(client.get("/settings/push/"), "form h2") == ["A browser"]
+
+
+def test_a_device_whose_subscription_has_ended_is_told_so(ana, rui, phone_of, service, clock):
+    phone, stopped = phone_of(rui), "Notifications have stopped on this device."
+    assert stopped not in phone.client.get("/games/").text
+    service.answers[phone.path] = (410, {})
+    duel(ana, rui)
+    clock.run()
+    assert stopped in phone.client.get("/games/").text
 
 
 def test_nobody_tests_or_removes_another_persons_device(ana, rui, phone_of):
@@ -129,6 +138,7 @@ class TestHowIAmTold:
         for path in ("/games/", waiting(rui).get_absolute_url()):
             shown = browser(rui).get(path)
             assert texts(shown, "#reach #ways li") == [told]
+            assert bool(page(shown).select("#not-told")) is (told == self.NOTHING)
             assert page(shown).select("#reach #push-on, #reach [href='/settings/webhook/']")
 
     def test_a_short_clock_promises_no_mail(self, rui, phone_of):

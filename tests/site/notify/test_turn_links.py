@@ -3,12 +3,28 @@
 from urllib.parse import urlsplit
 
 import pytest
+from django.core import mail
 from django.test import Client
 
+from accounts import addresses
 from games.services.notify import turn_links
 from tests.support.forms import press, submit
-from tests.support.play import browser, change, collect, duel, html_of, log, reason, soup, stored, turn_path, words
-from tests.support.scenes import arranged, dealt, make, rules
+from tests.support.play import (
+    browser,
+    change,
+    collect,
+    duel,
+    html_of,
+    log,
+    reason,
+    save_settings,
+    soup,
+    stored,
+    turn_path,
+    words,
+)
+from tests.support.scenes import PASSWORD, arranged, dealt, make, rules
+from tests.support.visits import NEW_PASSWORD
 
 pytestmark = pytest.mark.usefixtures("clock")
 
@@ -182,8 +198,52 @@ def test_a_second_tap_says_that_the_move_was_made(game, ana, link, reader, answe
         make(game, ana, "draw")
     again, other = play(reader, link, "red-7"), play(reader, link, "red-8")
     assert (again.status_code, reason(again), other.status_code) == (200, "", 410)
-    assert words(soup(again), "h1") == words(soup(other), "h1") == "Your move is made"
+    assert [words(soup(page), "h1") for page in (again, other)] == ["Your move is made", "That tap changed nothing"]
+    assert words(soup(other), "#story").startswith("You played red 7.")
     assert len(log(game)) == 1 + answered
+
+
+def test_a_card_in_an_old_mail_does_not_look_like_a_move(game, ana, rui, link, reader):
+    play(reader, link, "red-7"), make(game, ana, "draw")
+    assert words(soup(reader.get(link, {"card": "red-8"})), "h1") == "That turn is over"
+    assert browser(rui).get(link, {"card": "red-8"}).url == game.get_absolute_url()
+
+
+def test_a_link_that_i_have_ended_stays_ended_and_the_turn_gets_a_new_one(rui, link, reader, clock):
+    for hand in ({}, {"mail_hand": "on"}):
+        save_settings(rui, "mail", mail_mode="each", digest_hour=8, **hand)
+    clock.run()
+    assert (reader.get(link).status_code, reader.get(turn_path(collect()[0])).status_code) == (404, 200)
+
+
+@pytest.mark.parametrize("new", ["address", "password"])
+def test_so_it_does_after_a_new_address_or_password(game, rui, reader, clock, new):
+    clock.run()
+    if new == "address":
+        addresses.confirm(rui, "new@example.org")
+    else:
+        browser(rui).post("/accounts/password/change/", {"oldpassword": PASSWORD, **NEW_PASSWORD})
+    clock.run()
+    old, fresh = (message for message in collect() if "Your turn" in message.subject)
+    assert [reader.get(turn_path(message)).status_code for message in (old, fresh)] == [404, 200]
+    assert old.message()["Message-ID"] != fresh.message()["Message-ID"]
+
+
+def test_a_rematch_on_a_short_clock_needs_a_login(ana, rui, reader, clock):
+    game = make(duel(ana, rui, turn_seconds=60), ana, "resign")
+    clock.run()
+    assert all(f"Rematch: http://uno.test/games/{game.pk}/" in message.body for message in mail.outbox)
+    link = turn_links.link(game.seats.get(user=rui).pk, game.turn_number, rui)
+    assert (len(mail.outbox), reader.post(link, {"rematch": ""}).status_code, stored(game).rematch) == (2, 422, None)
+
+
+def test_the_end_is_pushed_though_it_comes_just_after_my_move_from_a_link(
+    game, ana, rui, link, reader, clock, phone_of
+):
+    phone = phone_of(rui)
+    play(reader, link, "red-7"), make(game, ana, "resign")
+    clock.run()
+    assert phone.titles() == ["Game over against Ana"]
 
 
 def test_a_link_whose_moves_have_no_turn_numbers_ends_with_its_turn(game, ana, rui, link, reader):

@@ -168,7 +168,7 @@ class TestAddresses:
         ids=lambda url: url[:50],
     )
     def test_any_other_is_refused_for_both_and_loses_nothing(self, rui, receiver, url):
-        set_webhook(rui, "ntfy.sh/kept")
+        set_webhook(rui, "ntfy.sh/kept/")
         typed = url.format(host="ntfy.sh", path="/topic")
         response = set_webhook(rui, typed)
         assert (response.status_code, reason(response)[:23]) == (422, "That is not the address")

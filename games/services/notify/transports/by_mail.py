@@ -65,7 +65,7 @@ def notify(user_id: int) -> None:
         "List-Unsubscribe": f"<{site_link('unsubscribe', user.unsubscribe_token)}>",
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
     }
-    key = " ".join(f"{notice.key}:{notice.pk}" for notice in batch)
+    key = " ".join([user.link_proof, *(f"{notice.key}:{notice.pk}" for notice in batch)])
     with outbox.lease_kept(rows):
         failure = mail.deliver(user, user.email, key, *written, headers)
     if failure and not User.objects.filter(pk=user.pk, email=user.email).exists():

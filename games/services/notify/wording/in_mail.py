@@ -13,7 +13,7 @@ from accounts.links import site_link
 from accounts.models import User
 from games.display import ending, table
 from games.display.hand import HandCard
-from games.models import Notice
+from games.models import SLOW_CLOCK, Notice
 from games.services.notify import turn_links
 from games.services.notify.news import ABOUT_A_TURN
 from games.snapshot import Player, Snapshot
@@ -118,7 +118,9 @@ def _turn(user: User, game_id: str, kind: str) -> dict[str, Any] | None:
 
 
 def _way_in(snapshot: Snapshot, me: Player, user: User) -> str:
-    return turn_links.link(me.seat_id, snapshot.turn_number, user) if user.mail_hand else site_link("game", snapshot.id)
+    if user.mail_hand and snapshot.turn_seconds >= SLOW_CLOCK:
+        return turn_links.link(me.seat_id, snapshot.turn_number, user)
+    return site_link("game", snapshot.id)
 
 
 def _rows(cards: list[HandCard]) -> list[list[HandCard]]:
