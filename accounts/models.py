@@ -75,6 +75,7 @@ class User(AbstractUser):
 
     sleep_start = models.TimeField(_("I go to sleep at"), null=True, blank=True)
     sleep_end = models.TimeField(_("I wake up at"), null=True, blank=True)
+    asked_about_sleep = models.BooleanField(default=False, editable=False)
     away_until = models.DateTimeField(null=True, blank=True)
     stand_in_after = models.PositiveIntegerField(null=True, blank=True)  # seconds into the turn; empty: at the deadline
 
@@ -129,6 +130,10 @@ class User(AbstractUser):
         if self.sleep_start is None or self.sleep_end is None:
             return Sleep()
         return Sleep(self.time_zone, self.sleep_start, self.sleep_end)
+
+    @property
+    def may_want_sleeping_hours(self) -> bool:
+        return self.sleep_start is None and not self.asked_about_sleep
 
     @property
     def is_away(self) -> bool:

@@ -6,7 +6,7 @@ import unicodedata
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from .typed import JOINERS
+from .typed import JOINERS, line
 
 MAX_LENGTH, MAX_SHOWN_LENGTH = 24, 40
 # Unicode counts these fillers and selectors as letters, marks or symbols, though they show nothing.
@@ -40,11 +40,9 @@ def validate_name(name: str) -> None:
 
 
 def shown_name(typed: str) -> str:
-    """A name as people say it, on one line and without the characters that steer the text around it."""
-    spaced = " ".join(unicodedata.normalize("NFC", typed).split())
-    kept = (char for char in spaced if char in JOINERS or unicodedata.category(char) not in ("Cc", "Cf", "Cs"))
-    name = " ".join("".join(kept).split())
-    if spaced and not any(unicodedata.category(char)[0] in "LNS" for char in _BLANK.sub("", name)):
+    """A name as people say it."""
+    name = line(typed)
+    if typed.split() and not any(unicodedata.category(char)[0] in "LNS" for char in _BLANK.sub("", name)):
         raise ValidationError(_("Type a name that others can see, with at least one letter, digit or emoji."))
     if len(name) > MAX_SHOWN_LENGTH:
         raise ValidationError(_("Use at most %(most)d characters for your name."), params={"most": MAX_SHOWN_LENGTH})

@@ -40,3 +40,10 @@ def address(text: str) -> str:
 
 def name_or_address(text: str) -> str:
     return address(text) if "@" in name(text) else name(text)
+
+
+def line(text: str) -> str:
+    """On one line, and without the characters that steer the text around it."""
+    spaced = " ".join(unicodedata.normalize("NFC", text).split())
+    kept = (char for char in spaced if char in JOINERS or unicodedata.category(char) not in ("Cc", "Cf", "Cs"))
+    return " ".join("".join(kept).split())

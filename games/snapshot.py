@@ -101,6 +101,12 @@ def _left_out(rematch: Game, seats: Sequence[Seat]) -> list[int]:
     return [seat.user_id for seat in seats if seat.user_id and seat.user_id not in there]
 
 
+def _wins(game: Game, seats: Sequence[Seat]) -> list[int]:
+    people = [seat.user_id for seat in seats if seat.user_id]
+    wins = game.wins_between(people) if len(people) > 1 else {}
+    return [wins.get(seat.user_id or 0, 0) for seat in seats] if wins else []
+
+
 class Entry(NamedTuple):
     """A move of the log; number 0 is the first deal."""
 
@@ -132,6 +138,11 @@ class Snapshot(NamedTuple):
     left_out: list[int]  # the people who can no longer get a seat at the rematch
     invited: list[tuple[str, bool]]  # each who has no seat, and whether their invitation is still open
     new_links: list[tuple[str, str, float]]  # for which guest, by whom and when
+    title: str
+    called: list[int]
+    last_round: dict[str, Any] | None
+    places: list[int]  # once it has finished, for each seat
+    wins: list[int]  # then also each seat's, in all games of these people; empty for one person alone
     players: list[Player]
     recent: list[Entry]
 
@@ -177,6 +188,11 @@ class Snapshot(NamedTuple):
             new_links=[
                 (str(seat), seat.relinked_by.called, _seconds(seat.relinked_at)) for seat in seats if seat.relinked_by
             ],
+            title=game.title,
+            called=game.called,
+            last_round=game.last_round,
+            places=game.places() if game.status == Status.FINISHED else [],
+            wins=_wins(game, seats) if game.status == Status.FINISHED else [],
             players=[Player.of(seat) for seat in seats],
             recent=recent,
         )

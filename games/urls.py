@@ -22,16 +22,19 @@ from . import consumers
 for _name, _regex in {
     "id": "[a-z0-9]{12}",
     "name": r"[^/\x00]{1,150}",
+    "section": "|".join(preferences.SECTIONS),
     "turn": "[0-9]{1,15}-[0-9]{1,9}-[0-9a-f]{32}",
 }.items():
     register_converter(type(_name, (StringConverter,), {"regex": _regex}), _name)
 
 _game = [
     path("", playing.game, name="game"),
+    path("log/", playing.log, name="log"),
     path("move/", playing.move, name="move"),
     path("time/", playing.give_time, name="give_time"),
     path("orders/", playing.orders, name="orders"),
     path("chat/", playing.say, name="say"),
+    path("chat/read/", playing.read_chat, name="read_chat"),
     path("chat/<int:message_id>/report/", playing.report, name="report"),
     path("rematch/", playing.rematch, name="rematch"),
     path("invitation/", invitations.invitation, name="invitation"),
@@ -74,6 +77,8 @@ urlpatterns = [
     path("records/<id:upload_id>/", replays.uploaded, name="uploaded"),
     path("records/<id:upload_id>/<int:step>/", replays.uploaded, name="uploaded"),
     path("settings/", preferences.settings, name="settings"),
+    path("settings/<section:section>/", preferences.section, name="settings_section"),
+    path("settings/blocked/", preferences.blocked, name="blocked"),
     path("settings/push/", destinations.push, name="push"),
     path("settings/webhook/", destinations.webhook, name="webhook"),
     path("settings/back/", preferences.come_back, name="come_back"),

@@ -4,7 +4,7 @@ from functools import cache
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language, gettext as _, gettext_lazy
+from django.utils.translation import get_language, gettext as _, gettext_lazy, ngettext
 
 from games.engine import COLOR, FACE, Card, Color
 
@@ -33,6 +33,10 @@ def _card_name(card: Card, language: str) -> str:
     faces = {"skip": _("Skip"), "reverse": _("Reverse"), "draw2": "+2", "wild": _("Wild"), "wild4": _("Wild +4")}
     face, color = faces.get(FACE[card], FACE[card]), COLOR[card]
     return _("%(color)s %(face)s") % {"color": color_name(color), "face": face} if color else face
+
+
+def counted(cards: int) -> str:
+    return ngettext("%d card", "%d cards", cards) % cards
 
 
 def glyph(card: Card) -> str:

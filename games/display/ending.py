@@ -6,17 +6,41 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _, ngettext
 
 from games import engine
-from games.engine import Event
+from games.engine import Cards, Event
 from games.snapshot import Player, Snapshot
 
 from . import story
+from .scores import points
 
 
 class Placing(NamedTuple):
     place: int  # from 1
     name: str
+    avatar: Sequence[str]
+    cards: Cards
     standing: str
-    rating: str
+    rating: int | None
+    rating_change: int | None
+
+
+class Ending(NamedTuple):
+    reason: str
+    placings: list[Placing]
+    wins: list[tuple[str, int]]  # in all games of these people, the most first
+    can_rematch: bool
+    left_out: bool
+
+
+def of(snapshot: Snapshot, me: Player | None) -> Ending:
+    # The count takes in private games, so it is for the players alone.
+    counted = zip(snapshot.players, snapshot.wins if me else (), strict=False)
+    return Ending(
+        reason=how_it_ended(snapshot, me)[1],
+        placings=placings(snapshot),
+        wins=sorted(((player.name, wins) for player, wins in counted if not player.bot), key=lambda row: -row[1]),
+        can_rematch=me is not None and can_rematch(snapshot, me),
+        left_out=me is not None and me.user_id in snapshot.left_out,
+    )
 
 
 def can_rematch(snapshot: Snapshot, me: Player) -> bool:
@@ -35,22 +59,22 @@ def how_it_ended(snapshot: Snapshot, me: Player | None) -> list[str]:
         reason = next(story.lines(last.number, last.by, [first], names, seat)).text
     else:
         winner = _("You") if view.winner == seat else names[view.winner]
-        words = {"name": winner, "points": view.scores[view.winner], "target": view.rules.target}
+        words = {"name": winner, "points": points(view.scores[view.winner]), "target": view.rules.target}
         if view.rules.target:
-            reason = _("%(name)s reached %(points)d points, in a match to %(target)d.") % words
+            reason = _("%(name)s reached %(points)s, in a match to %(target)d.") % words
         else:
             reason = _("%(name)s got rid of every card.") % words
     return [story.result(view, names), reason]
 
 
-def placings(snapshot: Snapshot, places: Sequence[int]) -> list[Placing]:
+def placings(snapshot: Snapshot) -> list[Placing]:
     """Nothing for a game that was abandoned."""
     if snapshot.view(None).winner is None:
         return []
-    rows = [
-        Placing(place + 1, player.name, _standing(snapshot.view(player.number)), _rating(player))
-        for place, player in zip(places, snapshot.players, strict=True)
-    ]
+    rows = []
+    for place, player in zip(snapshot.places, snapshot.players, strict=True):
+        view, rating = snapshot.view(player.number), (player.rating, player.rating_change)
+        rows.append(Placing(place + 1, player.name, player.avatar, view.hand, _standing(view), *rating))
     return sorted(rows, key=lambda row: row.place)
 
 
@@ -58,13 +82,9 @@ def _standing(view: engine.View) -> str:
     assert view.seat is not None
     if view.seat in view.out:
         return _("resigned")
-    if view.rules.target:
-        return ngettext("%d point", "%d points", view.scores[view.seat]) % view.scores[view.seat]
+    if view.rules.target or view.scores[view.seat]:
+        return points(view.scores[view.seat])
     if view.seat == view.winner:
         return _("winner")
     held = engine.points(view.hand)
     return ngettext("%d point left in hand", "%d points left in hand", held) % held
-
-
-def _rating(player: Player) -> str:
-    return "" if player.rating is None else f"{player.rating} ({player.rating_change:+d})"

@@ -1,12 +1,12 @@
-"""The part of a table that everyone sees: who sits where, the piles, the colour and the score."""
+"""The part of a table that everyone sees: who sits where, the piles and the colour."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from django.utils.translation import ngettext
-
 from games.engine import Card, Color, View
 from games.snapshot import Player
+
+from .cards import counted
 
 FAN = 7  # more card backs than this are told by the number alone
 
@@ -19,6 +19,7 @@ class Sitter(NamedTuple):
     won: bool
     out: bool
     called: bool
+    catchable: bool
     online: bool
     away: bool
     avatar: tuple[str, ...]  # empty where the players are only names
@@ -29,7 +30,7 @@ class Sitter(NamedTuple):
 
     @property
     def cards(self) -> str:
-        return ngettext("%d card", "%d cards", self.held) % self.held
+        return counted(self.held)
 
 
 class Discard(NamedTuple):
@@ -38,9 +39,12 @@ class Discard(NamedTuple):
     pending: int
 
 
-def felt(view: View, names: Sequence[str], players: Sequence[Player] = ()) -> dict[str, Any]:
+def felt(
+    view: View, names: Sequence[str], players: Sequence[Player] = (), called: Sequence[int] = ()
+) -> dict[str, Any]:
     """The viewer sits at the bottom, and direction 1 goes clockwise from there."""
     size, bottom = len(names), view.seat or 0
+    catchable = [move.target for move in view.moves if move.action == "catch"]
     seats = [
         Sitter(
             number=number,
@@ -49,14 +53,15 @@ def felt(view: View, names: Sequence[str], players: Sequence[Player] = ()) -> di
             on_turn=number == view.turn,
             won=number == view.winner,
             out=number in view.out,
-            called=view.counts[number] == 1 and number not in view.exposed and view.turn is not None,
+            called=number in called,
+            catchable=bool(players) and number in catchable,
             online=bool(players) and players[number].online,
             away=bool(players and players[number].away),
             avatar=tuple(players[number].avatar) if players else (),
         )
         for number in ((bottom + step) % size for step in range(size))
     ]
-    others, side = seats[1:], (size - 1) // 3
+    others, side = seats[1:], min(3, size // 3 if size > 6 else (size - 1) // 3)
     return {
         "sides": [
             (name, sitting)
@@ -68,23 +73,9 @@ def felt(view: View, names: Sequence[str], players: Sequence[Player] = ()) -> di
             )
             if sitting
         ],
+        "crowd": "few" if size < 4 else "several" if size < 7 else "many",
         "discard": Discard(view.top, view.color, view.pending),
         "color": view.color or "black",
         "clockwise": view.direction == 1,
         "draw_count": view.draw_count,
     }
-
-
-def score_sheet(view: View, names: Sequence[str]) -> dict[str, Any] | None:
-    """For a match: each player's points by round."""
-    if not view.rules.target:
-        return None
-    rows = [
-        {
-            "name": name,
-            "total": view.scores[seat],
-            "rounds": [sum(done.held) if done.winner == seat else None for done in view.rounds],
-        }
-        for seat, name in enumerate(names)
-    ]
-    return {"rows": rows, "rounds": range(1, len(view.rounds) + 1), "round": view.round, "target": view.rules.target}

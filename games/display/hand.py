@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _, ngettext
 
 from games.engine import COLOR, Card, Move, Refusal, View
 
-from .cards import card_name, color_name
+from .cards import card_name, color_name, counted
 
 
 class Way(NamedTuple):
@@ -45,12 +45,23 @@ class TurnMove(NamedTuple):
     only: bool
 
 
+class Actions(NamedTuple):
+    """The row of buttons. Each has a place of its own, so the rules decide how many places there are."""
+
+    can_call_uno: bool
+    late_uno: bool
+    turn_moves: tuple[TurnMove, ...]
+    confirm: bool
+    with_challenges: bool
+
+
 class Hand(NamedTuple):
     cards: list[HandCard]
-    turn_moves: list[TurnMove]
+    size: str  # a class for the styles
+    actions: Actions
+    catchable: list[tuple[int, str]]  # each seat, and its player
     choices: list[Choice]
-    reasons: dict[str, str]
-    can_call_uno: bool
+    reasons: list[tuple[str, str]]  # each id, and its words
 
 
 def hand(view: View, names: Sequence[str], confirm: bool) -> Hand:
@@ -70,9 +81,8 @@ def hand(view: View, names: Sequence[str], confirm: bool) -> Hand:
             value = _value(moves[0])
         else:
             opens = f"choose-{card}"
-            choices[card] = _choice(opens, card, moves, names)
+            choices[card] = _choice(opens, card, moves, names, view.counts)
         cards.append(HandCard(card, 1 + place - view.hand.index(card), bool(moves), value, opens))
-    reasons = {name: _(why.value) for name, why in refusals.items()}
     turn_moves = [
         TurnMove(move.action, _label(view, move.action), not plays and move.action == "draw")
         for move in view.moves
@@ -81,7 +91,15 @@ def hand(view: View, names: Sequence[str], confirm: bool) -> Hand:
     for action, label, _only in turn_moves if confirm else ():
         choices[action] = Choice(f"confirm-{action}", None, _("Are you sure?"), (Way(f"action={action}", label, None),))
     can_call = any(view.cards_left(move) == 1 for moves in plays.values() for move in moves)
-    return Hand(cards, turn_moves, list(choices.values()), reasons, can_call)
+    late_uno = any(move.action == "uno" for move in view.moves)
+    return Hand(
+        cards=cards,
+        size="few" if len(cards) <= 7 else "several" if len(cards) <= 14 else "many",
+        actions=Actions(can_call, late_uno, tuple(turn_moves), confirm, view.rules.challenge),
+        catchable=[(move.target or 0, names[move.target or 0]) for move in view.moves if move.action == "catch"],
+        choices=list(choices.values()),
+        reasons=[(name, _(why.value)) for name, why in refusals.items()],
+    )
 
 
 def _label(view: View, action: str) -> str:
@@ -96,7 +114,7 @@ def _value(move: Move) -> str:
     return "&".join(f"{name}={value}" for name, value in move.as_json().items() if name != "seat")
 
 
-def _choice(name: str, card: Card, moves: list[Move], names: Sequence[str]) -> Choice:
+def _choice(name: str, card: Card, moves: list[Move], names: Sequence[str], counts: Sequence[int]) -> Choice:
     twins = any(move.count == 2 for move in moves)
     ways = []
     for move in moves:
@@ -105,6 +123,7 @@ def _choice(name: str, card: Card, moves: list[Move], names: Sequence[str]) -> C
             label.append(color_name(move.color).capitalize())
         if move.target is not None:
             label.append(_("Swap with %(name)s") % {"name": names[move.target]})
+            label.append(counted(counts[move.target]))
         ways.append(Way(_value(move), " · ".join(label) or _("Play it"), move.color))
     if COLOR[card] is None:
         question = _("Choose a colour")

@@ -45,21 +45,17 @@ def what_happened(snapshot: Snapshot, user: User, moves: Sequence[LoggedMove], l
     page["story_cut"] = len(lines) > _STORY_LINES
     if lasts:
         now = table.context(snapshot, me)
-        page |= {name: now[name] for name in ("on_turn", "late_uno", "catchable", "playing", "hand", "reminder")}
+        page |= {name: now[name] for name in ("on_turn", "playing", "hand", "reminder")}
         page["version"] = str(snapshot.version)
         page["bot_moves"] = bool(now["playing"] and now["on_turn"].bot)
     return page
 
 
-def the_end(snapshot: Snapshot, user: User, places: Sequence[int], in_rematch: bool) -> dict[str, Any]:
+def the_end(snapshot: Snapshot, user: User, in_rematch: bool) -> dict[str, Any]:
     me = _me(snapshot, user)
-    result, reason = ending.how_it_ended(snapshot, me)
     return {
-        "result": result,
-        "reason": reason,
-        "placings": ending.placings(snapshot, places),
+        "result": ending.how_it_ended(snapshot, me)[0],
+        "ending": ending.of(snapshot, me),
         "game_id": snapshot.rematch_id if in_rematch else snapshot.id,
         "in_rematch": in_rematch,
-        "left_out": user.pk in snapshot.left_out,
-        "can_rematch": ending.can_rematch(snapshot, me),
     }

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from accounts.avatars import Avatar
 from accounts.models import User
 from accounts.presence import is_online
-from games.engine import Card, Rules
+from games.engine import Card, Rules, State
 from games.models import Game, Invitation, Seat, Status
 
 from . import rules
@@ -26,21 +26,32 @@ class Seated(NamedTuple):
     online: bool
     rating: str
     avatar: Avatar
+    held: int | None  # while they are in a running game
+    score: int | None  # in a match
 
     @classmethod
-    def of(cls, seat: Seat) -> Self:
-        online = seat.user is not None and is_online(seat.user)
-        return cls(name=str(seat), online=online, rating=str(getattr(seat.user, "rating", "")), avatar=seat.avatar)
+    def of(cls, seat: Seat, state: State | None) -> Self:
+        number = seat.number or 0
+        return cls(
+            name=str(seat),
+            online=seat.user is not None and is_online(seat.user),
+            rating=str(getattr(seat.user, "rating", "")),
+            avatar=seat.avatar,
+            held=len(state.hands[number]) if state and not state.finished and number not in state.out else None,
+            score=state.scores[number] if state and state.rules.target else None,
+        )
 
 
 class GameRow(NamedTuple):
     id: str
+    title: str
     status: str
     rules: Rules
     terms: str
     size: int
     seated: list[Seated]
     others: list[Seated]  # all but the person whose list it is
+    me: Seated | None
     top_card: Card | None
     mover: str
     deadline: datetime | None
@@ -48,19 +59,27 @@ class GameRow(NamedTuple):
     finished_at: datetime | None
     unread: bool
 
+    @property
+    def goes_on_without_me(self) -> bool:
+        return self.status == Status.PLAYING and self.me is not None and self.me.held is None
+
     @classmethod
     def of(cls, game: Game, subject: User | None, reader: User | None) -> Self:
         """For the list of ``subject``'s games, as ``reader`` sees it."""
-        seats = list(game.seats.all())
+        seats, state = list(game.seats.all()), game.state() if game.position else None
+        seated = {seat: Seated.of(seat, state) for seat in seats}
+        me = next((seated[seat] for seat in seats if reader and reader == subject and seat.user == reader), None)
         return cls(
             id=game.pk,
+            title=game.title if me else "",
             status=game.status,
             rules=game.rules,
             terms=_terms(game),
             size=game.size,
-            seated=[Seated.of(seat) for seat in seats],
-            others=[Seated.of(seat) for seat in seats if subject is None or seat.user != subject],
-            top_card=game.state().top if game.position else None,
+            seated=list(seated.values()),
+            others=[seated[seat] for seat in seats if subject is None or seat.user != subject],
+            me=me,
+            top_card=state.top if state else None,
             mover=next((str(seat) for seat in seats if seat.user and seat.user_id == game.on_turn_id), ""),
             deadline=None if game.practice else game.deadline,
             outcome=_outcome(seats, reader if reader == subject else None) if game.status == Status.FINISHED else "",

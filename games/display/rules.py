@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING, NamedTuple
 
-from django.utils.translation import gettext, gettext_lazy as _
+from django.utils.translation import gettext, gettext_lazy as _, ngettext
 
 from games.engine import Rules
 from games.engine.rules import nearest_preset
@@ -68,7 +68,8 @@ OPTIONS = {
 def value_name(option: str, value: str | int) -> str:
     if option != "target":
         return str(OPTIONS[option].values[value])
-    return gettext("To %(points)s points") % {"points": value} if value else gettext("One round")
+    points = ngettext("To %(points)s point", "To %(points)s points", int(value)) % {"points": value}
+    return points if value else gettext("One round")
 
 
 def name(rules: Rules) -> str:

@@ -25,4 +25,4 @@ def table() -> dict[str, Any]:
     names = [bot_name("casual", number) for number in range(len(view.counts))]
     drawn = felt(view, names)
     drawn["sides"] = [side for side in drawn["sides"] if side[0] != "bottom"]  # the hand stands there
-    return {"felt": drawn, "hand": hand(view, names, confirm=False).cards}
+    return {"felt": drawn, "latest": "", "hand": hand(view, names, confirm=False).cards}

@@ -19,6 +19,7 @@ class Line(NamedTuple):
     seat: int
     text: str
     card: Card | None
+    amount: int
 
 
 def listing(words: Sequence[str]) -> str:
@@ -51,18 +52,18 @@ def lines(number: int, by: str, events: Sequence[Event], names: Sequence[str], r
             text += " " + _("(standing order)")
         elif place == 0 and by == By.STAND_IN:
             text += " " + _("(stand-in)")
-        yield Line(number, event.kind, event.seat, text, event.cards[0] if event.kind in ("play", "deal") else None)
+        card = event.cards[0] if event.kind in ("play", "deal") else None
+        yield Line(number, event.kind, event.seat, text, card, event.amount)
 
 
 def _sentence(event: Event, by: str, names: Sequence[str], reader: int | None) -> str:
-    words = {
-        "name": _("You") if event.seat == reader else names[event.seat],
-        "count": event.amount,
-        "cards": listing([card_name(card) for card in event.cards]),
-        "card": card_name(event.cards[0]) if event.cards else "",
-        "color": color_name(event.color) if event.color else "",
-        "target": "" if event.target is None else _("you") if event.target == reader else names[event.target],
-    }
+    words = {"name": _("You") if event.seat == reader else names[event.seat], "count": event.amount}
+    if event.cards:
+        words |= {"card": card_name(event.cards[0]), "cards": listing([card_name(card) for card in event.cards])}
+    if event.color:
+        words["color"] = color_name(event.color)
+    if event.target is not None:
+        words["target"] = _("you") if event.target == reader else names[event.target]
     sentence = _template(event, by) % words
     if event.cards and event.kind in ("bluff", "no_bluff"):
         sentence += " " + _("The hand held %(cards)s.") % words

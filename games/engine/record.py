@@ -24,6 +24,7 @@ MAX_SEED_LENGTH = 512
 DIGEST = re.compile("[0-9a-fA-F]{64}")
 
 _ACTIONS = (*PLAYER_ACTIONS, *SITE_ACTIONS)
+_AUTHORS = ("player", "order", "bot", "stand_in", "site")
 
 _CARDS, _EACH_SEAT = ListOf(None, len(DECK)), ListOf(None, MAX_PLAYERS)
 _RULES: dict[str, Shape] = dict.fromkeys(("preset", *CHOICES, "target"))
@@ -39,7 +40,7 @@ _RECORD: dict[str, Shape] = {
     "rules": _RULES,
     "players": _EACH_SEAT,
     "start": _START,
-    "moves": ListOf(dict.fromkeys(Move._fields), MAX_MOVES),
+    "moves": ListOf(dict.fromkeys((*Move._fields, "by")), MAX_MOVES),
 }
 
 
@@ -54,13 +55,15 @@ class Record:
     moves: tuple[Move, ...]  # up to the first malformed one
     start: State | None = None  # a position that stands in for the first deal
     malformed: RecordError | None = None  # held back, so that it hides no illegal move before it
+    authors: tuple[str, ...] = ()  # each move's `by`, or ""; empty if the file gives none
 
     def as_json(self) -> dict[str, Any]:
         """The game, and nothing else that its file held."""
         start = self.start and {name: getattr(self.start, name) for name in _START}
         head = {"format": FORMAT, "rules": asdict(self.rules), "players": self.players, "seed": self.seed}
-        written = {move: move.as_json() for move in set(self.moves)}
-        return head | {"seed_sha256": self.seed_sha256, "start": start, "moves": [written[move] for move in self.moves]}
+        entries = list(zip(self.moves, self.authors or [""] * len(self.moves), strict=True))
+        written = {(move, by): move.as_json() | ({"by": by} if by else {}) for move, by in set(entries)}
+        return head | {"seed_sha256": self.seed_sha256, "start": start, "moves": [written[entry] for entry in entries]}
 
 
 class Step(NamedTuple):
@@ -86,7 +89,8 @@ def read_record(data: bytes) -> Record:
     digest = _digest(top.get("seed_sha256"))
     start = None if top.get("start") is None else _start(top["start"], rules, seed, len(players))
     moves, malformed = _moves(top.get("moves", MISSING), len(players))
-    return Record(rules, players, seed, digest, moves, start, malformed)
+    authors = tuple(_author(entry) for entry in top["moves"][: len(moves)])
+    return Record(rules, players, seed, digest, moves, start, malformed, authors if any(authors) else ())
 
 
 def steps(record: Record) -> Iterator[Step]:
@@ -195,6 +199,11 @@ def _move(entry: Any, players: int) -> Move:
     if action == "catch":
         return Move(seat, action, target=field.number(entry.get("target", MISSING), "target", players - 1))
     return Move(seat, action)
+
+
+def _author(entry: dict[str, Any]) -> str:
+    """It has no bearing on the game, so an unknown one is no fault."""
+    return next((author for author in _AUTHORS if author == entry.get("by")), "")
 
 
 def _is_seat(value: Any, players: int) -> bool:

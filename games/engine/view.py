@@ -31,6 +31,7 @@ class View(NamedTuple):
     winner: int | None
     moves: tuple[Move, ...]  # as `legal_moves` lists them
     refusals: dict[Card, Refusal]  # on this seat's turn, why each unplayable card is so
+    color_before: Color | None = None  # the one on which a +4 that may be challenged was played
 
     @property
     def top(self) -> Card:
@@ -88,4 +89,5 @@ def view(state: State, seat: int | None) -> View:
         winner=state.winner,
         moves=moves,
         refusals={card: why for card in hand if (why := card_refusal(state, card))} if on_turn else {},
+        color_before=state.wild_four.color if state.wild_four else None,
     )

@@ -57,6 +57,9 @@ class SleepForm(PreferencesForm):
             raise forms.ValidationError(gettext("Sleeping hours can be at most 12 a day."))
         return self.cleaned_data
 
+    def chosen(self) -> dict[str, Any]:
+        return self.cleaned_data | {"asked_about_sleep": True}
+
 
 class AwayForm(forms.Form):
     last_day = forms.DateField(
@@ -78,8 +81,6 @@ class AwayForm(forms.Form):
 
     def clean_last_day(self) -> date | None:
         day: date | None = self.cleaned_data["last_day"]
-        if day is None and self.data.get("section") != "away":  # emptied, and saved with another section
-            return None
         if day is None or not 0 <= (day - timezone.localdate()).days <= MAX_AWAY_DAYS:
             raise forms.ValidationError(gettext("Choose a day in the next %(days)d days.") % {"days": MAX_AWAY_DAYS})
         return day
@@ -87,7 +88,7 @@ class AwayForm(forms.Form):
     def chosen(self) -> dict[str, Any]:
         day = self.cleaned_data["last_day"]
         return {
-            "away_until": datetime.combine(day + timedelta(days=1), time(), self.user.zone) if day else None,
+            "away_until": datetime.combine(day + timedelta(days=1), time(), self.user.zone),
             "stand_in_after": self.cleaned_data["stand_in_after"],
         }
 

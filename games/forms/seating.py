@@ -1,7 +1,8 @@
 """Opening a table, finding one, and filling it."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.utils.translation import gettext, gettext_lazy as _
@@ -10,7 +11,7 @@ from accounts import typed
 from accounts.models import User
 from games import engine
 from games.display import rules, times
-from games.models import BOT_NAMES
+from games.models import BOT_NAMES, MAX_TITLE_LENGTH, SLOW_CLOCK
 from games.services.people import own_games
 from games.services.refusals import Refused
 from games.services.seating import invitations
@@ -22,17 +23,39 @@ MAX_TARGET = 2000
 _CLOCKS = (30, 60, 300, 900, 3600, 4 * 3600, 12 * 3600, DAY, 2 * DAY, 3 * DAY, 7 * DAY)
 _TARGETS = (0, 100, 200, 300, 500, 1000)
 # A tick for “public” left over from another day would give an invitee's seat to a stranger.
-_NOT_REMEMBERED = ("invite", "recent", "public", "name")
+_NOT_REMEMBERED = ("invite", "recent", "public", "name", "title", "shown_preset")
 
 
-def _word(value: str | int) -> str:
+# What each way of starting sets in the form.
+KINDS: dict[str, dict[str, Any]] = {
+    "friends": {"turn_seconds": DAY, "bots": 0},
+    "live": {"turn_seconds": 60, "bots": 0},
+    "bots": {"turn_seconds": 7 * DAY},
+}
+
+
+def _word(value: object) -> str:
     """An option's value as a form writes it."""
     return str(value).lower()
+
+
+def _words(rules: engine.Rules) -> dict[str, str]:
+    return {name: _word(value) for name, value in asdict(rules).items()}
+
+
+def kind_of(choices: dict[str, Any]) -> str:
+    if choices.get("kind") == "bots" or choices.get("bots") == choices.get("seats", 0) - 1:
+        return "bots"
+    return "live" if choices.get("turn_seconds", DAY) < SLOW_CLOCK else "friends"
 
 
 class NewGameForm(forms.Form):
     """Only `seats` and `turn_seconds` are required. An option left empty follows the preset."""
 
+    kind = forms.ChoiceField(required=False, choices=[(kind, kind) for kind in KINDS], widget=forms.HiddenInput)
+    # The preset whose values the options showed. Without a script, they do not follow a change of preset.
+    shown_preset = forms.ChoiceField(required=False, choices=rules.PRESET_NAMES.items(), widget=forms.HiddenInput)
+    title = forms.CharField(label=_("A title, if you like"), required=False, max_length=MAX_TITLE_LENGTH)
     name = NameField(required=False)  # for a guest who has played only bots so far
     seats = forms.IntegerField(
         label=_("Players"), min_value=engine.MIN_PLAYERS, max_value=engine.MAX_PLAYERS, initial=2
@@ -58,9 +81,12 @@ class NewGameForm(forms.Form):
     rated = forms.BooleanField(label=_("Rated: the result counts on the leaderboard"), required=False)
     preset = forms.ChoiceField(required=False, choices=rules.PRESET_NAMES.items(), initial="house")
 
-    def __init__(self, user: User, data: Any = None) -> None:
-        last_time = {name: value for name, value in user.last_table.items() if name not in _NOT_REMEMBERED}
-        super().__init__(data, initial=last_time)
+    def __init__(self, user: User, data: Any = None, kind: str = "") -> None:
+        last_time = {name: value for name, value in user.last_table.items() if value not in ("", None)}
+        last_time = {name: value for name, value in last_time.items() if name not in _NOT_REMEMBERED}
+        kind, preset = kind if kind in KINDS else kind_of(last_time), last_time.get("preset", "house")
+        initial = _words(engine.PRESETS[preset]) | last_time | ({} if kind == kind_of(last_time) else KINDS[kind])
+        super().__init__(data, initial=initial | {"kind": kind, "shown_preset": preset})
         self.user = user
         if not user.is_guest or user.shown_name:
             del self.fields["name"]
@@ -71,7 +97,7 @@ class NewGameForm(forms.Form):
         for name, option in rules.OPTIONS.items():
             words = {"label": option.label, "help_text": option.explanation, "required": False}
             values = _TARGETS if name == "target" else engine.CHOICES[name]
-            choices = {"": gettext("As in the preset"), **{_word(v): rules.value_name(name, v) for v in values}}
+            choices = {_word(value): rules.value_name(name, value) for value in values}
             if name == "target":
                 self.fields[name] = forms.IntegerField(min_value=0, max_value=MAX_TARGET, **words)  # type: ignore[arg-type]
                 self._offer(name, choices)
@@ -82,17 +108,30 @@ class NewGameForm(forms.Form):
         """The page offers the usual values; the field takes any in its range."""
         self.fields[name].widget = forms.Select(choices=list(choices.items()))
 
-    def presets(self) -> list[tuple[str, Any, Any]]:
-        return [(name, rules.PRESET_NAMES[name], rules.PRESET_LINES[name]) for name in engine.PRESETS]
+    def presets(self) -> list[tuple[str, Any, Any, str]]:
+        """Each with its options' values, for the page's script."""
+        return [
+            (name, rules.PRESET_NAMES[name], rules.PRESET_LINES[name], urlencode(_words(preset)))
+            for name, preset in engine.PRESETS.items()
+        ]
 
     def options(self) -> list[forms.BoundField]:
         return [self[name] for name in rules.OPTIONS]
 
     def adjusted(self) -> bool:
-        return any(field.value() not in (None, "") for field in self.options())
+        usual = _words(engine.PRESETS.get(self["shown_preset"].value(), engine.HOUSE))
+        return any(_word(field.value()) not in ("none", "", usual[field.name]) for field in self.options())
+
+    def clean_title(self) -> str:
+        return typed.line(self.cleaned_data["title"])
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
+        if data.get("kind") == "bots" and "seats" in data:
+            data["bots"] = data["seats"] - 1
+        for name, shown in _words(engine.PRESETS[data["shown_preset"]]).items() if data.get("shown_preset") else ():
+            if name in data and _word(data[name]) == shown:
+                data[name] = None if name == "target" else ""
         names = [*data.get("recent", []), *typed.names(data.get("invite", ""))]
         try:
             data["invitees"] = tuple(dict.fromkeys(invitations.find_player(name) for name in names))

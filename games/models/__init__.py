@@ -3,6 +3,7 @@ from .game import (
     BOT_PAUSE,
     MAX_EXTENSIONS,
     MAX_MISSES,
+    MAX_TITLE_LENGTH,
     SLEEPY_CLOCK,
     SLOW_CLOCK,
     By,
@@ -17,7 +18,7 @@ from .social import FormerSeat, Invitation, Message, Rating, Report
 from .upkeep import Pulse, Upload
 
 __all__ = [
-    "BOT_NAMES", "BOT_PAUSE", "MAX_EXTENSIONS", "MAX_MISSES", "SLEEPY_CLOCK", "SLOW_CLOCK", "By", "Delivery",
-    "Destination", "FormerSeat", "Game", "Invitation", "LoggedMove", "Message", "Notice", "Pulse", "PushKey", "Rating",
-    "Report", "Seat", "Status", "Upload", "bot_name",
+    "BOT_NAMES", "BOT_PAUSE", "MAX_EXTENSIONS", "MAX_MISSES", "MAX_TITLE_LENGTH", "SLEEPY_CLOCK", "SLOW_CLOCK", "By",
+    "Delivery", "Destination", "FormerSeat", "Game", "Invitation", "LoggedMove", "Message", "Notice", "Pulse",
+    "PushKey", "Rating", "Report", "Seat", "Status", "Upload", "bot_name",
 ]  # fmt: skip

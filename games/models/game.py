@@ -1,11 +1,13 @@
 """A game, its seats and its log."""
 
 import secrets
+from collections import Counter
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any, NoReturn
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Count, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -19,6 +21,7 @@ from unosite import fixed_sql
 SLOW_CLOCK = 3600
 SLEEPY_CLOCK = 4 * 3600
 
+MAX_TITLE_LENGTH = 40
 MAX_EXTENSIONS = 3  # of one turn
 MAX_MISSES = 3  # in a row; the last resigns the seat
 
@@ -62,6 +65,7 @@ class Game(models.Model):
     id = models.CharField(primary_key=True, max_length=12, default=new_id, editable=False)
     status = models.CharField(max_length=9, choices=Status, default=Status.WAITING)
     host = models.ForeignKey(User, models.PROTECT, related_name="hosted")
+    title = models.CharField(max_length=MAX_TITLE_LENGTH, blank=True)  # the host's words
     size = models.PositiveSmallIntegerField()
     turn_seconds = models.PositiveIntegerField()
     public = models.BooleanField(default=False)
@@ -80,6 +84,8 @@ class Game(models.Model):
 
     position = models.JSONField(null=True, blank=True)
     opening = models.JSONField(default=list)  # the events of the first deal
+    called = models.JSONField(default=list)  # the seats that have called UNO for their one card
+    last_round = models.JSONField(null=True, blank=True)  # in a match: its last `move`, `top` card and `hands`
     version = models.PositiveIntegerField(default=0)  # moves in the log
     revision = models.PositiveIntegerField(default=0)  # changes of any kind that an open page should show
     last_message = models.PositiveBigIntegerField(default=0)
@@ -141,6 +147,15 @@ class Game(models.Model):
         if len(state.out) > 1:
             resigned = [move["seat"] for move in self.log.filter(move__action="resign").values_list("move", flat=True)]
         return engine.places(state, resigned)
+
+    def wins_between(self, people: Sequence[int]) -> dict[int, int]:
+        """Each one's wins in the games of just these people, up to this one."""
+        earlier = Game.objects.filter(seats__user=people[0], status=Status.FINISHED, finished_at__lte=self.finished_at)
+        games = Seat.objects.filter(game__in=earlier).order_by().values("game")
+        games = games.annotate(everybody=Count("user"), these=Count("user", filter=Q(user__in=people)))
+        same = games.filter(everybody=len(people), these=len(people)).values("game")
+        winners = Counter(Seat.objects.filter(game__in=same, won=True).values_list("user", flat=True))
+        return {person: winners[person] for person in people}
 
     def stand_in_moves_at(self, user: User) -> datetime | None:
         """When a stand-in will take the running turn; ``None`` if it is not this person's, or is theirs to play."""

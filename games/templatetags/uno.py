@@ -12,7 +12,8 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from games import engine
-from games.display import avatars, cards, felt, rules, sharing, times
+from games.display import avatars, cards, felt, rules, scores, sharing, times
+from games.display.story import Line
 
 register = template.Library()
 
@@ -22,6 +23,8 @@ register.filter("on_whatsapp", sharing.on_whatsapp)
 register.filter("card_name", cards.card_name)
 register.filter("color_name", cards.color_name)
 register.filter("rule_values", rules.in_full)
+register.filter("cards", cards.counted)
+register.filter("points", scores.points)
 register.filter("glyph", cards.glyph)
 register.filter("roughly", times.roughly)
 register.filter("when", times.when)
@@ -52,6 +55,15 @@ def mail_color(color: str) -> str:
 @register.filter
 def mail_ink(color: str) -> str:
     return "#201e27" if color == "yellow" else "#ffffff"
+
+
+@register.filter
+def told(line: Line) -> SafeString:
+    """One line of a story, with what the page's script needs to play it out."""
+    return format_html(
+        '<li data-move="{}" data-kind="{}" data-seat="{}" data-amount="{}">{}{}</li>',
+        *(line.move, line.kind, line.seat, line.amount, cards.picture(line.card) if line.card else "", line.text),
+    )
 
 
 @register.filter

@@ -32,9 +32,12 @@ def my_games(request: HttpRequest) -> HttpResponse:
     mine = games.filter(on_turn=user).order_by("deadline", "pk")
     others = games.filter(status__in=own_games.ACTIVE).exclude(on_turn=user)
     others = others.order_by(F("deadline").asc(nulls_last=True), "-created_at")
+    not_my_turn = page_of(request, others, "waiting", 50).shown_as(row)
     context = {
         "my_turn": page_of(request, mine, "mine", 50).shown_as(row),
-        "others": page_of(request, others, "waiting", 50).shown_as(row),
+        "others": not_my_turn,
+        "waiting_games": [game for game in not_my_turn.items if not game.goes_on_without_me],
+        "left_games": [game for game in not_my_turn.items if game.goes_on_without_me],
         "invitations": page_of(request, own_games.invitations_for(user), "invitations").shown_as(InvitationRow.of),
         "finished": page_of(request, games.exclude(finished_at=None).order_by("-finished_at")).shown_as(row),
         "reach": reach_of(request),

@@ -63,7 +63,7 @@ def block(request: HttpRequest, name: str) -> HttpResponse:
             messages.success(request, _("%(name)s is no longer blocked.") % {"name": player})
         else:
             block_and_say_so(request, player)
-    return redirect("profile", player.username) if access.may_see_profile(user, player) else redirect("settings")
+    return redirect("profile", player.username) if access.may_see_profile(user, player) else redirect("blocked")
 
 
 def block_and_say_so(request: HttpRequest, player: User) -> None:

@@ -12,7 +12,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from accounts.middleware import is_refresh
 from accounts.once import once
 from accounts.sessions import member, viewer
 from accounts.views import page_or_post
@@ -20,20 +19,22 @@ from games.display import story, table as table_display
 from games.forms.chat import ChatForm
 from games.forms.moves import read_move, whole_number
 from games.forms.preferences import GameOrdersForm
-from games.models import Game, Seat, Status
+from games.models import SLEEPY_CLOCK, Game, Seat, Status
 from games.services import access
 from games.services.people import chat, guests, own_games
 from games.services.play import turns
 from games.services.play.lock import Table, locked
 from games.services.refusals import Refused
 from games.services.seating import opening
-from games.snapshot import Snapshot
+from games.snapshot import Entry, Snapshot
 
 from .common import cleaned, from_script, page_of, reach_of
 from .invitations import no_seat
 from .players import block_and_say_so
 
 Action = Callable[[HttpRequest, Table], HttpResponse | None]
+
+_MOVES_A_PAGE = 200
 
 
 def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> HttpResponse:
@@ -44,43 +45,69 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
     if user and not me and snapshot.status == Status.WAITING and access.was_removed(game_id, user):
         return no_seat(request, game_id, refusal.status if refusal else 200)
     elsewhere = own_games.count_waiting(user.pk, but=game_id) if user else 0
+    beside = _beside_the_table(request, snapshot, me.seat_id) if me else {}
+    extra = {"csrf_token": get_token(request), "elsewhere": elsewhere, "unread": beside.get("unread", 0)}
     context = {
         "game_id": game_id,
-        "title": story.opponents(snapshot.players, user),
-        "table": table_display.render(snapshot, user, csrf_token=get_token(request), elsewhere=elsewhere),
+        "title": (me and snapshot.title) or story.opponents(snapshot.players, user),
+        "table": table_display.render(snapshot, user, **extra),
         "waiting": elsewhere + 1 if table_display.is_turn_of(snapshot, user) else elsewhere,
         "refusal": refusal,
         "typed": request.POST,
     }
-    if user and me:
-        seat = Seat.objects.select_related("game", "user").get(pk=me.seat_id)
-        if seat.last_read < snapshot.last_message and not is_refresh(request):
-            chat.mark_read(user, game_id, snapshot.last_message)
-        waiting = snapshot.status == Status.WAITING
-        context |= {
-            "seated": True,
-            "over": seat.game.finished_at is not None,
-            "reach": None if seat.game.finished_at or snapshot.practice else reach_of(request),
-            "before_deal": waiting,
-            "short_clock": not seat.game.slow,
-            "has_own_orders": seat.orders is not None,
-            "orders": GameOrdersForm(initial={"orders": seat.standing_orders()}),
-            "chat": page_of(request, chat.heard_by(user, game_id), "chat", 30),
-            "has_chat": waiting or snapshot.last_message or sum(not player.bot for player in snapshot.players) > 1,
-            "last_message": snapshot.last_message,
-            "reactions": chat.REACTIONS,
-            "max_length": chat.MAX_LENGTH,
-            "can_invite": waiting and len(snapshot.players) < snapshot.size,
-            "recent_opponents": own_games.recent_opponents(user) if waiting else [],
-            "my_guests_sit_here": any(player.is_guest for player in snapshot.players)
-            and guests.brought_by(user).filter(seats__game=game_id).exists(),
-        }
-    return render(request, "table/page.html", context, status=refusal.status if refusal else 200)
+    return render(request, "table/page.html", context | beside, status=refusal.status if refusal else 200)
+
+
+def _beside_the_table(request: HttpRequest, snapshot: Snapshot, seat_id: int) -> dict[str, Any]:
+    """What only somebody with a seat gets."""
+    user, waiting = member(request), snapshot.status == Status.WAITING
+    # The chat button's own link, where there is no script to say what has been seen.
+    if "chat" in request.GET and not from_script(request):
+        chat.mark_read(user, snapshot.id, snapshot.last_message)
+    seat = Seat.objects.select_related("game", "user").get(pk=seat_id)
+    over = seat.game.finished_at is not None
+    makes_news = not over and not snapshot.practice
+    return {
+        "seated": True,
+        "over": over,
+        "reach": reach_of(request) if makes_news else None,
+        "offer_sleep": makes_news and snapshot.turn_seconds >= SLEEPY_CLOCK and user.may_want_sleeping_hours,
+        "before_deal": waiting,
+        "short_clock": not seat.game.slow,
+        "has_own_orders": seat.orders is not None,
+        "orders": GameOrdersForm(initial={"orders": seat.standing_orders()}),
+        "has_chat": table_display.has_chat(snapshot),
+        "chat": page_of(request, chat.heard_by(user, snapshot.id), "chat", 30),
+        "unread": chat.count_unread(seat),
+        "last_read": seat.last_read,
+        "last_message": snapshot.last_message,
+        "reactions": chat.REACTIONS,
+        "max_length": chat.MAX_LENGTH,
+        "can_invite": waiting and len(snapshot.players) < snapshot.size,
+        "recent_opponents": own_games.recent_opponents(user) if waiting else [],
+        "my_guests_sit_here": any(player.is_guest for player in snapshot.players)
+        and guests.brought_by(user).filter(seats__game=snapshot.id).exists(),
+    }
 
 
 @require_safe
 def game(request: HttpRequest, game_id: str) -> HttpResponse:
     return show(request, game_id)
+
+
+@require_safe
+def log(request: HttpRequest, game_id: str) -> HttpResponse:
+    """Every move so far, the newest first."""
+    user, snapshot = viewer(request), Snapshot.load(game_id)
+    if snapshot is None or not access.may_watch(user, snapshot, snapshot.players):
+        return no_seat(request, game_id)
+    stored = Game.objects.get(pk=game_id)
+    page = page_of(request, stored.log.filter(number__lte=snapshot.version).order_by("-number"), size=_MOVES_A_PAGE)
+    entries = [Entry(entry.number, entry.by, entry.events) for entry in page.items]
+    if not page.next and snapshot.position:
+        entries.append(Entry(0, "", stored.opening))
+    lines = table_display.recap_of(snapshot._replace(recent=entries), snapshot.player(user), since=0)
+    return render(request, "table/log.html", {"game_id": game_id, "lines": lines, "page": page})
 
 
 def at_table(action: Action) -> Callable[..., HttpResponse]:
@@ -126,6 +153,11 @@ def orders(request: HttpRequest, table: Table) -> None:
 @at_table
 def say(request: HttpRequest, table: Table) -> None:
     chat.say(table, member(request), cleaned(ChatForm(request.POST))["text"])
+
+
+@at_table
+def read_chat(request: HttpRequest, table: Table) -> None:
+    chat.mark_read(member(request), table.game.pk, whole_number(request.POST.get("last")) or 0)
 
 
 @at_table

@@ -1,4 +1,4 @@
-"""The settings page, and a person's own data."""
+"""The settings pages, and a person's own data."""
 
 from copy import copy
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from allauth.decorators import rate_limit
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
@@ -14,6 +14,7 @@ from django.views.decorators.http import require_safe
 from accounts.forms import DisplayForm, MailForm
 from accounts.links import next_page
 from accounts.localize import reading_as
+from accounts.models import User
 from accounts.sessions import member
 from accounts.views import page_or_post
 from games.forms.names import NameForm
@@ -24,7 +25,7 @@ from games.services.people import deletion, export, preferences
 from .common import page_of, reach_of
 
 _MANY_GAMES = 200
-_SECTIONS: dict[str, Any] = {
+SECTIONS: dict[str, Any] = {
     "name": NameForm,
     "display": DisplayForm,
     "orders": OrdersForm,
@@ -34,43 +35,55 @@ _SECTIONS: dict[str, Any] = {
 }
 
 
-def _sent_sections(posted: QueryDict, stored: dict[str, Any]) -> dict[str, QueryDict]:
-    """The page is one form, so that no button drops what was typed beside another.
+def _form_for(name: str, user: User, data: QueryDict | None = None) -> Any:
+    if name == "mail" and user.is_guest:
+        raise Http404
+    # A form writes into its instance even when it is refused, so a submitted one gets a copy.
+    return SECTIONS[name](data, instance=user if data is None else copy(user))
 
-    It also says what each field held when it was drawn. Only those that differ are taken, so that an old tab cannot
-    undo a newer one. A script sends one whole section instead.
+
+def _sent(posted: QueryDict, stored: Any) -> QueryDict:
+    """A page says what each field held when it was drawn. Only those that differ are taken, so that an old tab cannot
+    undo a newer one. A script sends the whole section instead.
     """
-    sent = {}
-    for name, form in stored.items():
-        data, changed = posted, []
-        if (shown := posted.get(f"was_{name}")) is not None:
-            data, changed = as_shown(form), changed_fields(form, posted, QueryDict(shown))
-            for field in ("section", *changed):
-                data.setlist(field, posted.getlist(field))
-        if changed or posted.get("section") == name:
-            sent[name] = data
-    return sent
+    if (shown := posted.get("was")) is None:
+        return posted
+    data = as_shown(stored)
+    for field in changed_fields(stored, posted, QueryDict(shown)):
+        data.setlist(field, posted.getlist(field))
+    return data
 
 
 @login_required
 @page_or_post
 def settings(request: HttpRequest) -> HttpResponse:
+    posted = request.method == "POST"
+    if posted and (name := request.POST.get("section")) in SECTIONS:
+        return section(request, name)
+    return render(request, "settings/index.html", {"reach": reach_of(request)}, status=422 if posted else 200)
+
+
+@login_required
+@page_or_post
+def section(request: HttpRequest, section: str) -> HttpResponse:
     user = member(request)
-    stored = {name: kind(instance=user) for name, kind in _SECTIONS.items() if name != "mail" or not user.is_guest}
-    sent = _sent_sections(request.POST, stored)
-    # A form writes into its instance even when it is refused, so the submitted ones get a copy.
-    edited = copy(user)
-    forms = stored | {name: _SECTIONS[name](data, instance=edited) for name, data in sent.items()}
-    if sent and all(forms[name].is_valid() for name in sent):
-        preferences.change(user, **{field: value for name in sent for field, value in forms[name].chosen().items()})
-        with reading_as(user):
-            messages.success(request, _("Saved."))
-        return redirect("settings")
-    blocks = page_of(request, user.blocks.select_related("blocked").order_by("-pk"))
-    status = 422 if request.method == "POST" else 200
-    shown = [(name, as_shown(form).urlencode()) for name, form in stored.items()]
-    context = {"forms": forms, "blocks": blocks, "shown": shown, "reach": reach_of(request)}
-    return render(request, "people/settings.html", context, status=status)
+    form = stored = _form_for(section, user)
+    if request.method == "POST":
+        form = _form_for(section, user, _sent(request.POST, stored))
+        if form.is_valid():
+            preferences.change(user, **form.chosen())
+            with reading_as(user):
+                messages.success(request, _("Saved."))
+            return redirect(next_page(request) or "settings")
+    context = {"form": form, "section": section, "was": as_shown(stored).urlencode(), "next": next_page(request)}
+    return render(request, f"settings/{section}.html", context, status=422 if form.is_bound else 200)
+
+
+@login_required
+@require_safe
+def blocked(request: HttpRequest) -> HttpResponse:
+    blocks = page_of(request, member(request).blocks.select_related("blocked").order_by("-pk"))
+    return render(request, "settings/blocked.html", {"blocks": blocks})
 
 
 @login_required

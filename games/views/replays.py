@@ -35,7 +35,7 @@ from .playing import at_table
 @lru_cache(32)
 def _game_playback(game_id: str) -> Playback:
     record = records.export(Game.objects.get(pk=game_id))
-    return Playback(engine.read_record(records.dumps(record).encode()), [move["by"] for move in record["moves"]])
+    return Playback(engine.read_record(records.dumps(record).encode()))
 
 
 @lru_cache(4)
@@ -61,7 +61,7 @@ def _viewer_page(
     context |= {"seat": seat, "query": "" if seat is None else f"?seat={seat}"}
     # While stepping within one move list, the page keeps its own.
     if from_script(request) and request.GET.get("listed") == str(context["listed_from"]):
-        return render(request, "replay/step.html", context)
+        return render(request, "replay/step_alone.html", context)
     return render(request, "replay/page.html", context | replay_display.surroundings(playback, names, step, seat))
 
 
@@ -123,7 +123,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         except engine.RecordError as error:
             reason = _(error.template) % error.params
             if error.move is not None:
-                reason = _("Move %(number)d, counting from 0: %(reason)s") % {"number": error.move, "reason": reason}
+                reason = _("Move %(number)d: %(reason)s") % {"number": error.move + 1, "reason": reason}
             form.add_error("record", reason)
     context = {
         "form": form,

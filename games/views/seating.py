@@ -4,11 +4,12 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from accounts.models import User
 from accounts.once import once
 from accounts.sessions import member
 from accounts.views import page_or_post
 from games.forms.moves import whole_number
-from games.forms.seating import BotForm, InviteForm, NewGameForm
+from games.forms.seating import BotForm, InviteForm, NewGameForm, kind_of
 from games.services.people import preferences
 from games.services.play.lock import Table
 from games.services.refusals import NeedsAccount, Refused
@@ -18,12 +19,18 @@ from .common import cleaned, to_sign_up
 from .playing import at_table
 
 
+def _kind_asked_for(request: HttpRequest, user: User) -> str:
+    with_people = "invite" in request.GET or "public" in request.GET
+    return request.GET.get("kind") or ("friends" if with_people and kind_of(user.last_table) == "bots" else "")
+
+
 @login_required
 @page_or_post
 @once
 def new_game(request: HttpRequest) -> HttpResponse:
     user, posted = member(request), request.method == "POST"
-    form, status = NewGameForm(user, request.POST if posted else None), 422 if posted else 200
+    form = NewGameForm(user, request.POST if posted else None, _kind_asked_for(request, user))
+    status = 422 if posted else 200
     if not posted and "invite" in request.GET:
         form.initial = {**form.initial, "invite": request.GET["invite"], "bots": 0}
     if not posted and "public" in request.GET:
@@ -39,6 +46,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
                 data["seats"],
                 data["turn_seconds"],
                 form.chosen_rules(),
+                title=data["title"],
                 public=data["public"],
                 rated=data["rated"],
                 bots=bots,

@@ -16,7 +16,7 @@ from accounts.sessions import viewer
 from accounts.views import page_or_post
 from games.display import link_page, table as table_display
 from games.forms.moves import read_move
-from games.models import Game, Status
+from games.models import Status
 from games.services.notify import in_view, turn_links
 from games.services.notify.turn_links import Link, Run
 from games.services.play import turns
@@ -119,9 +119,8 @@ def _show_what_happened(
     context |= {"moved": moved, "refusal": refusal}
     context["will_write"] = link.user.mail_mode in (MailMode.EACH, MailMode.DIGEST)
     if run.lasts and snapshot.status == Status.FINISHED:
-        game = Game.objects.get(pk=snapshot.id)
         seated = snapshot.rematch_id and link.user.seats.filter(game=snapshot.rematch_id).exists()
-        context |= link_page.the_end(snapshot, link.user, game.places(), in_rematch=bool(seated))
+        context |= link_page.the_end(snapshot, link.user, in_rematch=bool(seated))
     if request.method == "POST":
         status = refusal.status if refusal and "rematch" in request.POST and run.lasts else 410
     else:

@@ -3,6 +3,9 @@
 // The page tells whole seconds, and took a moment to come. So a clock that seems nearly right is taken as right.
 const pageSkew = document.body.dataset.now * 1000 - Date.now();
 let skew = Math.abs(pageSkew) > 5000 ? pageSkew : 0;
+let lastLeft = null;
+
+const HURRY = 5;
 
 export function setServerTime(seconds) {
   skew = seconds * 1000 - Date.now();
@@ -20,10 +23,22 @@ function span(seconds) {
   return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+// A short clock's ring runs down, and turns urgent for its last fifth, or at least ten seconds.
+function runDown(ring, left) {
+  const whole = Number(ring.dataset.span);
+  ring.querySelector("circle + circle").setAttribute("stroke-dasharray", `${Math.min(100, (100 * left) / whole)} 100`);
+  ring.toggleAttribute("data-urgent", left <= Math.max(10, whole / 5));
+  if (left !== lastLeft && left > 0 && left <= HURRY) document.dispatchEvent(new Event("hurry"));
+  lastLeft = left;
+}
+
 export function tick() {
   for (const clock of document.querySelectorAll("time[data-countdown]")) {
-    const text = span(Math.max(0, Math.round((Date.parse(clock.dateTime) - Date.now() - skew) / 1000)));
+    const left = Math.max(0, Math.round((Date.parse(clock.dateTime) - Date.now() - skew) / 1000));
+    const text = span(left);
     if (clock.textContent !== text) clock.textContent = text;
+    const ring = clock.closest("[data-span]");
+    if (ring) runDown(ring, left);
   }
 }
 

@@ -12,12 +12,11 @@ const live = keepLive({
   stamp: () => null,
   onMessage({ stale }) {
     // A burst of changes costs one fetch.
-    if (stale) {
-      planned ??= setTimeout(() => {
-        planned = null;
-        live.refresh();
-      }, 250);
-    }
+    if (!stale || planned) return;
+    planned = setTimeout(() => {
+      planned = null;
+      live.refresh();
+    }, 250);
   },
   onPage: (page) => morph(games, page.getElementById("games")),
 });

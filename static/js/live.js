@@ -17,7 +17,8 @@ export function abortAfter(milliseconds) {
 
 export function keepLive({ socketPath, pageUrl, stamp, onMessage, onPage }) {
   const banner = document.getElementById("connection");
-  let socket, silence, retry, fetching, fetchAgain;
+  let socket, silence, retry, nextFetch;
+  let lastFetch = Promise.resolve();
   let failures = 0;
   let countsHeard = 0;
   let leaving = false;
@@ -30,10 +31,7 @@ export function keepLive({ socketPath, pageUrl, stamp, onMessage, onPage }) {
     banner.replaceChildren(...(lost ? [note] : []));
   }
 
-  async function refresh() {
-    if (leaving) return;
-    if (fetching) return void (fetchAgain = true);
-    fetching = true;
+  async function fetchPage() {
     const countsBefore = countsHeard;
     try {
       const response = await fetch(pageUrl, {
@@ -50,16 +48,21 @@ export function keepLive({ socketPath, pageUrl, stamp, onMessage, onPage }) {
         if (countsHeard === countsBefore) showWaiting(Number(page.body.dataset.waiting));
         showTitle(page.title);
         onPage(page);
+        return true;
       }
     } catch {
       showLost(!leaving);
-    } finally {
-      fetching = false;
     }
-    if (fetchAgain) {
-      fetchAgain = false;
-      await refresh();
-    }
+    return false;
+  }
+
+  // One fetch runs at a time, and one more waits for all who have asked meanwhile. Resolves to whether it worked.
+  function refresh() {
+    nextFetch ??= lastFetch = lastFetch.then(() => {
+      nextFetch = null;
+      return !leaving && fetchPage();
+    });
+    return nextFetch;
   }
 
   function beat() {

@@ -5,7 +5,7 @@ import { tick } from "./countdown.js";
 import { focusInPlace } from "./focus.js";
 
 // The reader's state, which the server knows nothing of.
-const READERS_OWN = new Set(["open", "data-open", "aria-pressed"]);
+const READERS_OWN = new Set(["open", "data-open", "aria-pressed", "data-sent", "data-fresh"]);
 
 export function parse(html) {
   return new DOMParser().parseFromString(html, "text/html");
@@ -37,7 +37,7 @@ function update(old, fresh) {
     if (!fresh.hasAttribute(name) && !READERS_OWN.has(name)) old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
-    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    if (old.getAttribute(name) !== value && !READERS_OWN.has(name)) old.setAttribute(name, value);
   }
   updateChildren(old, fresh);
 }

@@ -1,39 +1,45 @@
-// Short animations that show what moved: a card from its player to the discards, cards from the pile to a hand.
+// Shows on the felt what the recap's lines tell.
 
-const TIMING = { duration: 320, easing: "cubic-bezier(.2, .7, .3, 1)", fill: "backwards" };
+import { arrive, boxOf, confetti, deal, mayMove, stamp } from "./effects.js";
+
 const byId = (id) => document.getElementById(id);
+const MOST_LINES = 8;
 
-function offset(from, to) {
-  const [a, b] = [from, to].map((element) => element.getBoundingClientRect());
-  return `translate(${a.x + a.width / 2 - b.x - b.width / 2}px, ${a.y + a.height / 2 - b.y - b.height / 2}px)`;
+// One's own place is the hand.
+export function placeOf({ dataset }) {
+  return boxOf(byId(`seat-${dataset.seat}`) ?? byId("hand") ?? byId("state"));
 }
 
-function arrive(element, from, delay) {
-  element.animate({ transform: [`${offset(from, element)} scale(.6)`, "none"] }, { ...TIMING, delay });
+export const isMine = ({ dataset }) => dataset.seat === byId("table").dataset.seat;
+
+function glyph(name) {
+  const holder = document.createElement("span");
+  holder.innerHTML = `<svg viewBox="-14 -14 28 28"><use href="#glyph-${name}" class="face" stroke="#fff"/></svg>`;
+  holder.style.setProperty("--corner", "#fff");
+  return holder;
 }
 
-function dealTo(seat, delay) {
-  const pile = byId("draw-pile");
-  const card = pile.querySelector(".card").cloneNode(true);
-  const { x, y } = pile.getBoundingClientRect();
-  card.classList.add("flying");
-  card.setAttribute("aria-hidden", "true");
-  Object.assign(card.style, { left: `${x}px`, top: `${y}px` });
-  document.body.append(card);
-  const flight = card.animate({ transform: ["none", `${offset(seat, pile)} scale(.4)`] }, { ...TIMING, delay });
-  flight.onfinish = flight.oncancel = () => card.remove();
+// What goes with a line, apart from the card that it plays.
+export function accompany(line, delay = 0) {
+  const { kind, amount } = line.dataset;
+  if (["draw", "penalty"].includes(kind) && amount !== "0" && !isMine(line)) deal(placeOf(line), delay);
+  if (kind === "penalty" && amount !== "0") stamp(`+${amount}`, placeOf(line), delay);
+  if (kind === "skip") stamp(glyph("skip"), placeOf(line), delay);
+  if (kind === "reverse") stamp(glyph("reverse"), boxOf(byId("ring")), delay);
+  if (kind === "uno") stamp("UNO!", placeOf(line), delay);
+  if (kind === "catch") stamp("Contra UNO!", boxOf(byId("ring")), delay);
+  if (kind === "win" && isMine(line)) confetti(boxOf(byId("felt")));
 }
 
-// `lines` are the recap's new lines; `held` the ids of the cards that were in the hand before.
-export function animate(lines, held) {
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches || document.hidden || !byId("top-card")) return;
-  const seatOf = (line) => byId(`seat-${line.dataset.seat}`);
+// `held` has the ids of the cards that were in the hand before, and `lifted` the box of one that was on its way.
+export function animate(lines, held, lifted) {
+  if (!mayMove() || !byId("top-card")) return;
   const played = lines.filter((line) => line.dataset.kind === "play").pop();
-  if (played) arrive(byId("top-card"), seatOf(played) ?? byId("hand") ?? byId("state"), 0);
+  if (played) arrive(byId("top-card"), (isMine(played) && lifted) || placeOf(played));
   const delay = played ? 200 : 0;
-  for (const line of lines.slice(-6)) {
-    if (["draw", "penalty"].includes(line.dataset.kind) && seatOf(line)) dealTo(seatOf(line), delay);
-  }
+  for (const line of lines.slice(-MOST_LINES)) accompany(line, delay);
   const drawn = [...document.querySelectorAll("#hand li")].filter((card) => !held.has(card.id));
-  drawn.forEach((card, place) => arrive(card, byId("draw-pile"), delay + 25 * Math.min(place, 8)));
+  for (const [place, card] of drawn.entries()) {
+    arrive(card.querySelector(".card"), boxOf(byId("draw-pile")), delay + 25 * Math.min(place, 8));
+  }
 }

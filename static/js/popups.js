@@ -27,6 +27,13 @@ function toggle(link) {
   popup.querySelector("[data-first]")?.focus();
 }
 
+function keepFocusIn(choice, event) {
+  const controls = [...choice.querySelectorAll("button, a")];
+  const place = controls.indexOf(document.activeElement) + (event.shiftKey ? controls.length - 1 : 1);
+  controls[place % controls.length].focus();
+  event.preventDefault();
+}
+
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-opens], a[href='#closed']");
   if (!link) return;
@@ -42,6 +49,7 @@ document.addEventListener("pointerdown", ({ target }) => {
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") closePopup();
+  if (event.key === "Tab" && openPopup()?.matches(".choice")) keepFocusIn(openPopup(), event);
   if (isSpaceOnLink(event)) event.preventDefault();
 });
 

@@ -15,8 +15,11 @@ function markMove() {
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
   const current = list.querySelector(`[data-go="${board.dataset.step}"]`);
   current.setAttribute("aria-current", "step");
-  // Only the list scrolls, not the page.
-  list.scrollTop = current.offsetTop - list.clientHeight / 2 + current.clientHeight / 2;
+  // Only the list scrolls, not the page, and not under the finger that picked a move in sight.
+  const top = current.offsetTop - list.scrollTop;
+  if (top < 0 || top + current.clientHeight > list.clientHeight) {
+    list.scrollTop = current.offsetTop - list.clientHeight / 2 + current.clientHeight / 2;
+  }
 }
 
 async function load(step) {
@@ -24,10 +27,14 @@ async function load(step) {
   const response = await fetch(`${address}${query ? "&" : "?"}listed=${board.dataset.listed}`, {
     headers: { "X-Live": "look" },
   });
+  // No longer shared, or logged out: let the server say which.
+  if (response.redirected || response.status === 404) location.assign(address);
   if (!response.ok || response.redirected) throw new Error(`step ${step}: ${response.status}`);
   const page = parse(await response.text());
-  morph(board, page.getElementById("step"));
-  if (page.getElementById("move-list")) morph(byId("move-list"), page.getElementById("move-list"));
+  for (const id of ["step", "step-scores", "move-list"]) {
+    if (page.getElementById(id)) morph(byId(id), page.getElementById(id));
+  }
+  byId("alerts").replaceChildren();
   markMove();
   byId("cursor").setAttribute("transform", `translate(${board.dataset.cursor})`);
   byId("point-of-view").action = `${base}${step}/`;
@@ -43,7 +50,10 @@ async function go(step) {
   try {
     while (wanted !== Number(board.dataset.step)) await load(wanted);
   } catch {
-    location.assign(`${base}${wanted}/${query}`);
+    setAutoplay(false);
+    wanted = byId("slider").value = Number(board.dataset.step);
+    const note = { className: "note error", textContent: byId("alerts").dataset.failed };
+    byId("alerts").replaceChildren(Object.assign(document.createElement("p"), note));
   }
   loading = false;
 }
@@ -77,7 +87,7 @@ byId("autoplay").addEventListener("click", () => {
 });
 document.addEventListener("keydown", (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (!by || event.altKey || event.metaKey || event.target.closest("input, select, .scrolls")) return;
+  if (!by || event.altKey || event.metaKey || event.target.closest("input, select")) return;
   event.preventDefault();
   goByHand(wanted + by);
 });

@@ -66,6 +66,14 @@ document.addEventListener("change", ({ target }) => {
   form.querySelector("button.unscripted").click();
 });
 
+// Back must not bring a choice that the page does not show.
+addEventListener("pageshow", () => {
+  for (const form of document.querySelectorAll("form[data-applies]")) form.reset();
+});
+
+// A message that lies over the page goes when it is tapped.
+document.addEventListener("click", ({ target }) => target.closest(".live #alerts")?.replaceChildren());
+
 // The second half of a double click would land on whatever the first one put in its place.
 document.addEventListener(
   "click",

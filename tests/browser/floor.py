@@ -7,17 +7,18 @@ compatibility tables before adding it. Values, scripts and markup are held again
 import re
 
 PROPERTIES = """
-    -webkit-appearance -webkit-tap-highlight-color -webkit-text-size-adjust -webkit-user-select align-content
-    align-items align-self animation aspect-ratio background border border-collapse border-color border-left
-    border-radius border-top border-width bottom box-shadow box-sizing clip-path color color-scheme column-gap content
-    cursor display fill filter flex flex-basis flex-direction flex-wrap font font-size font-style font-variant-numeric
-    font-weight gap grid-area grid-column grid-row grid-template grid-template-columns height inset justify-content
-    justify-items left letter-spacing line-height list-style margin margin-bottom margin-inline margin-left margin-right
-    margin-top max-height max-width min-height min-width opacity outline outline-color outline-offset overflow
-    overflow-wrap overflow-x overflow-y padding padding-block padding-bottom padding-inline padding-left padding-right
-    padding-top place-items pointer-events position right stroke stroke-dasharray stroke-linecap stroke-linejoin
-    stroke-width text-align text-decoration text-overflow top touch-action transform transition unicode-bidi
-    vector-effect vertical-align visibility white-space width word-break z-index
+    -webkit-appearance -webkit-box-orient -webkit-line-clamp -webkit-tap-highlight-color -webkit-text-size-adjust
+    -webkit-user-select align-content align-items align-self animation aspect-ratio background border border-collapse
+    border-color border-left border-radius border-top border-width bottom box-shadow box-sizing clip-path color
+    color-scheme column-gap content cursor display fill filter flex flex-basis flex-direction flex-wrap font font-size
+    font-style font-variant-numeric font-weight gap grid-area grid-column grid-row grid-template grid-template-areas
+    grid-template-columns grid-template-rows height inset justify-content justify-items left letter-spacing line-height
+    list-style margin margin-bottom margin-inline margin-left margin-right margin-top max-height max-width min-height
+    min-width opacity order outline outline-color outline-offset overflow overflow-wrap overflow-x overflow-y padding
+    padding-block padding-bottom padding-inline padding-left padding-right padding-top place-items pointer-events
+    position right scroll-padding-top stroke stroke-dasharray stroke-linecap stroke-linejoin stroke-width text-align
+    text-decoration text-overflow top touch-action transform transition unicode-bidi vector-effect vertical-align
+    visibility white-space width word-break z-index
 """
 PSEUDOS = """
     -webkit-details-marker active after before checked disabled empty file-selector-button first-child focus
@@ -48,6 +49,7 @@ _NAMES = {
 HARMLESS_CSS = re.compile(
     r"(accent-color|forced-color-adjust|text-wrap):|:focus:not\(:focus-visible\)[^{},]*\{ outline: none; \}"
     r"|-webkit-(appearance|user-select): \w+;\s+\2:"
+    r"|height: calc\(\d+vh - \d+px\);\s+height: calc\(\d+svh"
 )
 
 # Each is an object and its member. An old phone has none of them.

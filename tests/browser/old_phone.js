@@ -18,6 +18,7 @@
   }
 
   window.FormData = class extends FormData {
+    // biome-ignore lint/complexity/noUselessConstructor: it drops the second argument, the submitter
     constructor(form) {
       super(form);
     }
@@ -27,4 +28,4 @@
   HTMLElement.prototype.focus = function () {
     focus.call(this);
   };
-}
+};

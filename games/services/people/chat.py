@@ -42,11 +42,20 @@ def heard_by(user: User, game_id: str) -> QuerySet[Message]:
     was_there = user.former_seats.filter(game_id=game_id, last_message__gte=OuterRef("pk"))
     messages = unblocked(user).filter(Exists(seated) | Exists(was_there), game_id=game_id)
     authors_seat = Seat.objects.filter(game_id=game_id, user=OuterRef("user"))
-    return messages.annotate(seat_name=Subquery(authors_seat.values("name"))).select_related("user").order_by("-pk")
+    seat = {f"seat_{name}": Subquery(authors_seat.values(name)) for name in ("name", "number")}
+    return messages.annotate(**seat).select_related("user").order_by("-pk")
+
+
+def count_unread(seat: Seat) -> int:
+    assert seat.user is not None
+    if seat.last_read >= seat.game.last_message:
+        return 0
+    return unblocked(seat.user).filter(game=seat.game_id, pk__gt=seat.last_read).count()
 
 
 def mark_read(user: User, game_id: str, message_id: int) -> None:
-    Seat.objects.filter(game_id=game_id, user=user, last_read__lt=message_id).update(last_read=message_id)
+    behind = Seat.objects.filter(game_id=game_id, user=user, last_read__lt=message_id)
+    behind.filter(game__last_message__gte=message_id).update(last_read=message_id)
 
 
 @transaction.atomic

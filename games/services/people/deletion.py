@@ -38,6 +38,7 @@ def _erase(user: User) -> None:
         user.deliveries.all().delete()
         user.destinations.all().delete()
         user.seats.update(name="")
+        user.hosted.update(title="")
         EmailAddress.objects.filter(user=user).delete()
         Block.objects.filter(Q(user=user) | Q(blocked=user)).delete()
         # The admin's history keeps the name of whatever was edited.

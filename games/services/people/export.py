@@ -17,6 +17,7 @@ _SETTINGS = (
     "username", "email", "date_joined", "last_login", "last_seen", "language", "time_zone", "theme", "confirm_moves",
     "last_table", "mail_mode", "digest_hour", "mail_hand", "sleep_start", "sleep_end", "away_until", "stand_in_after",
     "draw_order", "other_orders", "shown_name", "avatar_color", "avatar_symbol", "is_guest", "relinked_at",
+    "asked_about_sleep",
 )  # fmt: skip
 _SEAT = (
     "name",
@@ -93,6 +94,7 @@ def _game(seat: Seat, log: Sequence[Any]) -> dict[str, Any]:
     game = seat.game
     entry: dict[str, Any] = {
         "id": game.pk,
+        "title": game.title,
         "status": game.status,
         "created_at": game.created_at,
         "turn_seconds": game.turn_seconds,

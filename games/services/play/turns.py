@@ -141,6 +141,10 @@ def _log(table: Table, move: Move, by: By) -> None:
     if by == By.PLAYER and ended_turn and game.turn_started_at:
         waited = max(0, round((now - game.turn_started_at).total_seconds()))
     game.version, game.moved_at = game.version + 1, now
+    game.called = engine.callers(game.called, events, table.state)
+    if len(table.state.rounds) > len(before.rounds) and not table.state.finished:
+        ended = engine.round_end(before, move)
+        game.last_round = {"move": game.version, "top": ended.top, "hands": ended.hands}
     entry = LoggedMove(game=game, number=game.version, by=by, at=now, waited=waited, turn_number=before.turn_number)
     entry.move, entry.events = move.as_json(), [event.as_json() for event in events]
     fixed_sql.insert(entry)

@@ -26,6 +26,7 @@ def open_table(
     turn_seconds: int,
     rules: engine.Rules = engine.HOUSE,
     *,
+    title: str = "",
     public: bool = False,
     rated: bool = False,
     practice: bool = False,
@@ -41,6 +42,7 @@ def open_table(
         preset = next((name for name, preset in engine.PRESETS.items() if preset == rules), "")
         game = Game.objects.create(
             host=host,
+            title=title,
             size=size,
             turn_seconds=turn_seconds,
             options=asdict(rules),
@@ -91,6 +93,7 @@ def rematch(table: Table, user: User, only_join: bool = False) -> Game:
         size,
         game.turn_seconds,
         game.rules,
+        title=game.title,
         rated=game.rated,
         practice=game.practice,
         bots=bots,

@@ -50,5 +50,5 @@ def write(user: User, notice: Notice | None) -> Brief | None:
     lines = [_("Move by %(when)s.") % {"when": times.when_and_zone(shown["deadline"])}]
     if shown["last_chance"]:
         lines.append(_("You have missed two turns in a row. If you miss this one, your seat is resigned."))
-    title, last_move = headlines.of_turn(notice.kind, snapshot, user), " ".join(line.text for line in shown["latest"])
+    title, last_move = headlines.of_turn(notice.kind, snapshot, user), shown["latest"]
     return Brief(*about, title, lines, site_link("game", snapshot.id), shown["deadline"], last_move)

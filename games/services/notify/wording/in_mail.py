@@ -12,7 +12,9 @@ from django.utils.translation import gettext as _, ngettext
 from accounts.links import site_link
 from accounts.models import User
 from games.display import ending, table
-from games.display.hand import HandCard
+from games.display.cards import color_name
+from games.display.hand import Hand, HandCard
+from games.engine import View
 from games.models import SLOW_CLOCK, Notice
 from games.services.notify import turn_links
 from games.services.notify.news import ABOUT_A_TURN
@@ -63,7 +65,7 @@ def write(user: User, batch: Sequence[Notice]) -> tuple[str, str, str] | None:
         "subject": subject,
         "turns": turns,
         "news": news,
-        "settings_link": site_link("settings"),
+        "settings_link": site_link("settings_section", "mail"),
         "unsubscribe_link": site_link("unsubscribe", user.unsubscribe_token),
     }
     return subject, render_to_string("mail/game.txt", context).strip(), render_to_string("mail/game.html", context)
@@ -101,14 +103,14 @@ def _turn(user: User, game_id: str, kind: str) -> dict[str, Any] | None:
     context = table.context(snapshot if user.mail_hand else snapshot.with_no_hidden_cards(), me)
     if not context["my_turn"]:
         return None
-    hand: list[HandCard] = context["hand"] if user.mail_hand else []
+    hand: list[HandCard] = context["hand"].cards if user.mail_hand else []
     playable = [held for held in hand if held.playable]
     return context | {
         "kind": kind,
         "title": headlines.of_turn(kind, snapshot, user),
         "recap": context["recap"][-_RECAP_LINES:],
         "recap_cut": context["untold"] or len(context["recap"]) > _RECAP_LINES,
-        "options": _options(context, playable if user.mail_hand else None),
+        "options": _options(context["hand"], playable if user.mail_hand else None, snapshot.view(me.number)),
         "hand": hand,
         "playable": [held for held in playable if held.copy == 1],
         "playable_rows": _rows(playable),
@@ -127,25 +129,28 @@ def _rows(cards: list[HandCard]) -> list[list[HandCard]]:
     return [cards[start : start + _CARDS_A_ROW] for start in range(0, len(cards), _CARDS_A_ROW)]
 
 
-def _options(context: dict[str, Any], playable: list[HandCard] | None) -> list[str]:
+def _options(hand: Hand, playable: list[HandCard] | None, view: View) -> list[str]:
     """Everything that the reader may do. ``playable`` is ``None`` for one who keeps their hand out of mail."""
-    options = [_("Catch %(name)s: contra UNO!") % {"name": player.name} for player in context["catchable"]]
-    if context["late_uno"]:
+    options = [_("Catch %(name)s: contra UNO!") % {"name": name} for _seat, name in hand.catchable]
+    if hand.actions.late_uno:
         options.append(_("Call UNO, before somebody catches you"))
     if playable is None:
         options.append(_("Play a card, if one fits"))
     elif playable:
         options.append(_("Play: %(cards)s") % {"cards": ", ".join(dict.fromkeys(held.name for held in playable))})
-    return options + [move.label for move in context["turn_moves"]]
+    before = _("The colour before the +4 was %(color)s.") % {"color": color_name(view.color_before)}
+    for move in hand.actions.turn_moves:
+        options.append(f"{move.label}. {before}" if move.action == "challenge" else move.label)
+    return options
 
 
 def _news(user: User, notice: Notice) -> dict[str, Any] | None:
     snapshot = Snapshot.load(notice.game_id) if notice.game_id else None
-    if not snapshot or not notice.game:
+    if not snapshot:
         return None
     item = headlines.of_news(notice.kind, snapshot, user)._asdict()
     if notice.kind == Kind.OVER:
-        item |= {"placings": ending.placings(snapshot, notice.game.places())}
+        item |= {"placings": ending.placings(snapshot)}
         item |= {"link": site_link("replay", snapshot.id), "button": _("Watch the replay")}
         if (me := snapshot.player(user)) and ending.can_rematch(snapshot, me):
             item["rematch_link"] = _way_in(snapshot, me, user)

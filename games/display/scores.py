@@ -1,0 +1,55 @@
+"""A match's score, and how its last round ended."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.utils.translation import ngettext
+
+from games import engine
+from games.engine import Card, Cards, View
+
+_NEWEST_ROUNDS = 5
+
+
+def points(count: int) -> str:
+    return ngettext("%d point", "%d points", count) % count
+
+
+class ScoreSheet(NamedTuple):
+    round: int
+    target: int
+    totals: tuple[tuple[str, int], ...]
+    rounds: tuple[tuple[int, str, int], ...]  # the newest first: its number, who won it, and their points
+
+    @property
+    def newest(self) -> Sequence[tuple[int, str, int]]:
+        return self.rounds[:_NEWEST_ROUNDS]
+
+    @property
+    def older(self) -> Sequence[tuple[int, str, int]]:
+        return self.rounds[_NEWEST_ROUNDS:]
+
+
+class RoundEnd(NamedTuple):
+    number: int
+    winner: str
+    points: int
+    top: Card | None  # a round that release 1.0 ended has no cards to show
+    hands: tuple[tuple[str, Cards, int], ...]  # the others' names, cards and points
+
+
+def score_sheet(view: View, names: Sequence[str]) -> ScoreSheet | None:
+    if not view.rules.target:
+        return None
+    rounds = [(number, names[done.winner], sum(done.held)) for number, done in enumerate(view.rounds, 1)]
+    return ScoreSheet(view.round, view.rules.target, tuple(zip(names, view.scores, strict=True)), tuple(rounds[::-1]))
+
+
+def round_end(view: View, names: Sequence[str], top: Card | None, hands: Sequence[Cards]) -> RoundEnd:
+    done = view.rounds[-1]
+    left = [
+        (name, engine.in_deck_order(hands[seat]) if hands else (), done.held[seat])
+        for seat, name in enumerate(names)
+        if seat != done.winner and (hands[seat] if hands else seat not in view.out)
+    ]
+    return RoundEnd(len(view.rounds), names[done.winner], sum(done.held), top, tuple(left))

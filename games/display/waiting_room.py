@@ -1,0 +1,41 @@
+"""A table before the deal."""
+
+from typing import Any
+
+import segno
+from django.utils.safestring import mark_safe
+from django.utils.translation import gettext as _
+
+from accounts.links import site_link
+from accounts.once import once_field
+from games.models import BOT_NAMES, SLOW_CLOCK, Status
+from games.snapshot import Player, Snapshot
+
+from . import sharing, story
+
+
+def context(snapshot: Snapshot, me: Player | None) -> dict[str, Any]:
+    free = snapshot.size - len(snapshot.players)
+    absent = [player for player in snapshot.players if player.user_id and not player.online]
+    room = {
+        "players": snapshot.players,
+        "host_id": snapshot.host_id,
+        "is_host": me is not None and me.user_id == snapshot.host_id,
+        "live": snapshot.turn_seconds < SLOW_CLOCK,
+        "free": range(free),
+        "invited": [name for name, still in snapshot.invited if me and still],
+        "declined": [name for name, still in snapshot.invited if me and not still],
+        "awaited": [player.name for player in absent],
+        "bots": BOT_NAMES.items(),
+        "once": once_field,
+    }
+    if me and snapshot.ready and (others := [player.name for player in absent if player is not me]):
+        words = _("%(name)s, our UNO table is ready:") % {"name": story.listing(others)}
+        room["reminder"] = sharing.Reminder(words, site_link("game", snapshot.id))
+    if me and free and snapshot.status == Status.WAITING:
+        link = site_link("join", snapshot.token)
+        if me.user_id != snapshot.host_id:
+            link += f"?from={me.seat_id}"
+        code = segno.make(link, error="l").svg_inline(omitsize=True, light="#fff", border=3, title=_("QR code"))
+        room |= {"link": link, "qr": mark_safe(code)}
+    return room

@@ -1,0 +1,84 @@
+// On opening a table, the moves since one's own last play out on the felt. The real table is underneath all the
+// while, so the hand can be used at once.
+
+import { arrive, boxOf, copyOf, lay, mayMove } from "./effects.js";
+import { accompany, placeOf } from "./motion.js";
+
+const MOST_MOVES = 10;
+const LONGEST = 4000;
+const SLOWEST_MOVE = 900;
+
+const byId = (id) => document.getElementById(id);
+const root = document.documentElement;
+let timer = null;
+let props = [];
+
+export function stopCatchingUp() {
+  clearTimeout(timer);
+  for (const prop of props) prop.remove();
+  props = [];
+  root.classList.remove("catching-up");
+}
+
+// Returns the version that this tab showed before, so that a reload plays nothing twice. A browser may refuse storage.
+export function noteSeen() {
+  try {
+    const before = Number(sessionStorage.getItem(location.pathname));
+    sessionStorage.setItem(location.pathname, byId("table").dataset.version);
+    return before;
+  } catch {
+    return 0;
+  }
+}
+
+function put(card) {
+  props.push(copyOf(card, boxOf(byId("top-card"))));
+  return props[props.length - 1];
+}
+
+function cover(skipWords) {
+  const button = Object.assign(document.createElement("button"), { id: "skip", className: "catch-up" });
+  const [caption, skip] = [document.createElement("span"), document.createElement("small")];
+  skip.textContent = skipWords;
+  button.append(caption, skip);
+  const box = boxOf(byId("felt"));
+  Object.assign(button.style, { width: `${box.width}px`, height: `${box.height}px` });
+  button.addEventListener("click", stopCatchingUp);
+  props.push(lay(button, box));
+  return caption;
+}
+
+export function catchUp(skipWords) {
+  const { lastMove, version } = byId("table").dataset;
+  const since = Math.max(noteSeen(), Number(lastMove ?? version), version - MOST_MOVES);
+  const lines = [...document.querySelectorAll("#recap li")];
+  const missed = lines.filter((line) => line.dataset.move > since);
+  if (!missed.length || !mayMove() || document.querySelector(".round-end")) return;
+
+  const cardBefore = lines.filter((line) => line.dataset.move <= since && line.querySelector(".card")).pop();
+  const anyPlayed = missed.some((line) => line.querySelector(".card"));
+  const underneath = anyPlayed ? cardBefore : byId("top-card");
+  put((underneath ?? byId("draw-pile")).querySelector(".card"));
+  const caption = cover(skipWords);
+  root.classList.add("catching-up");
+
+  const moves = [...new Set(missed.map((line) => line.dataset.move))];
+  const pace = Math.min(SLOWEST_MOVE, LONGEST / moves.length);
+  function next() {
+    const move = moves.shift();
+    if (!move) return stopCatchingUp();
+    const told = missed.filter((line) => line.dataset.move === move);
+    caption.textContent = told[0].textContent;
+    for (const line of told) {
+      if (line.querySelector(".card")) arrive(put(line.querySelector(".card")), placeOf(line));
+      accompany(line, 150);
+    }
+    timer = setTimeout(next, pace);
+  }
+  timer = setTimeout(next, 250);
+}
+
+// A tap on the felt only skips. Any other also does what it always does.
+document.addEventListener("pointerdown", ({ target }) => target.closest("#skip") || stopCatchingUp());
+document.addEventListener("keydown", stopCatchingUp);
+addEventListener("resize", () => props.length && props[1].offsetWidth !== byId("felt").offsetWidth && stopCatchingUp());

@@ -1,0 +1,136 @@
+// Sends the table's forms without leaving the page, and says truthfully what came of it.
+
+import { boxOf } from "./effects.js";
+import { focusInPlace } from "./focus.js";
+import { abortAfter } from "./live.js";
+import { parse } from "./morph.js";
+import { closePopup } from "./popups.js";
+
+// Longer than the server waits for its database, so that its own reason is heard.
+const PATIENCE = 25000;
+const MOST_TRIES = 3;
+
+const byId = (id) => document.getElementById(id);
+const room = document.querySelector(".room");
+const table = byId("table");
+const alerts = byId("alerts");
+// Each form that is on its way, by its id, with what was sent.
+const sending = new Map();
+// iOS before 15.4 does not say which button submitted a form. Enter in a field clicks one too.
+let pressed = null;
+
+const moveIn = (body) => new URLSearchParams(body.get("move"));
+const handNow = () => [...table.querySelectorAll("#hand li")].map((card) => card.id).join();
+const wasMade = (body) => body.has("move") && Number(table.dataset.lastMove) > Number(body.get("version"));
+
+export const isMoving = () => sending.has("move");
+
+export function liftedBox() {
+  const card = table.querySelector("#hand [data-sent] .card");
+  return card && boxOf(card);
+}
+
+// The answer to the tap, long before the server's.
+function lift(body) {
+  const move = moveIn(body);
+  const card = pressed?.closest("#hand li") ?? byId(`held-${move.get("card")}-1`);
+  const pile = move.get("action") === "draw" && byId("draw-pile");
+  for (const element of [card ?? pressed, pile]) if (element) element.setAttribute("data-sent", "");
+}
+
+function finish(name, body) {
+  if (sending.get(name) !== body) return;
+  sending.delete(name);
+  if (name === "move")
+    for (const element of table.querySelectorAll("[data-sent]")) element.removeAttribute("data-sent");
+}
+
+// The table may show a move before its reply has come, or instead of it.
+export function tableChanged() {
+  if (isMoving() && wasMade(sending.get("move"))) finish("move", sending.get("move"));
+}
+
+function complain(text) {
+  const reason = Object.assign(document.createElement("p"), { className: "note error", textContent: text });
+  reason.tabIndex = -1;
+  alerts.replaceChildren(reason);
+  // Somebody who is typing stays in the field, to correct it.
+  if (!document.activeElement.matches("input[type=text]")) focusInPlace(reason);
+}
+
+// Whether the move is still on offer and means what it did. A call or a catch belongs to no turn.
+function isSameChoice(body, before) {
+  const offered = [...table.querySelectorAll("[name=move]")].some((button) => button.value === body.get("move"));
+  const anyTime = ["uno", "catch", "resign"].includes(moveIn(body).get("action"));
+  return offered && (anyTime || (before.turn === table.dataset.turn && before.hand === handNow()));
+}
+
+function accepted(form, body) {
+  alerts.replaceChildren();
+  // The same words again are now meant, unlike a second try after a lost reply.
+  if (form.elements.once) form.elements.once.value = Math.random();
+  for (const field of form.querySelectorAll("input[type=text]")) {
+    const sent = body.get(field.name);
+    if (field.value.startsWith(sent)) field.setRangeText("", 0, sent.length);
+  }
+}
+
+export function sendQuietly(live, showPage) {
+  async function findOut(body, mayHaveLeft) {
+    const known = !mayHaveLeft || wasMade(body) || ((await live.refresh()) && body.has("move"));
+    if (!wasMade(body)) complain(known ? alerts.dataset.failed : room.dataset.unsure);
+  }
+
+  // Returns whether it was accepted.
+  async function send(form, body) {
+    const before = { turn: table.dataset.turn, hand: handNow() };
+    let mayHaveLeft = false;
+    try {
+      for (let tries = 1; ; tries++) {
+        const options = { method: "POST", body, headers: { "X-Live": "look" }, signal: abortAfter(PATIENCE) };
+        mayHaveLeft = navigator.onLine;
+        const response = await fetch(form.getAttribute("action"), options);
+        if (response.status === 204) return true;
+        if (response.redirected || response.status === 403) return location.assign(room.dataset.page);
+        const page = parse(await response.text());
+        const reason = page.getElementById("alerts")?.textContent.trim();
+        if (!reason) break; // a proxy's own page, which knows no more than we do
+        showPage(page);
+        const again = response.status === 409 && !wasMade(body) && isSameChoice(body, before);
+        if (!again || tries === MOST_TRIES) return complain(reason);
+        body.set("version", table.dataset.version);
+      }
+    } catch {
+      live.beat();
+    }
+    return findOut(body, mayHaveLeft);
+  }
+
+  async function submit(form, body) {
+    const name = form.getAttribute("id");
+    const { revision } = table.dataset;
+    sending.set(name, body);
+    if (name === "move") lift(body);
+    closePopup();
+    if (!(await send(form, body))) return finish(name, body);
+    accepted(form, body);
+    // The push is normally here already. If it is not on its way, ask.
+    setTimeout(() => table.dataset.revision === revision && live.refresh(), live.isOpen() ? 400 : 0);
+    // A move stays lifted until the table that it made is shown.
+    if (name === "move") setTimeout(finish, 2000, name, body);
+    else finish(name, body);
+  }
+
+  room.addEventListener("click", ({ target }) => {
+    pressed = target.closest("button");
+  });
+  room.addEventListener("submit", (event) => {
+    const form = event.target;
+    if (!("quiet" in form.dataset)) return;
+    const body = new URLSearchParams(new FormData(form));
+    if (pressed?.form === form && pressed.name) body.append(pressed.name, pressed.value);
+    // Only now, so that after a failure above the browser still posts the form itself.
+    event.preventDefault();
+    if (!sending.has(form.getAttribute("id"))) submit(form, body);
+  });
+}

@@ -1,0 +1,33 @@
+// A control that has just changed, moved or appeared ignores taps for a moment: the finger was aiming at what was
+// there before. The styles do the ignoring. A keyboard's focus stays with its control, so it needs none of this.
+
+const SETTLING = 350;
+const CONTROLS = ".board :is(button, a, label, summary, #draw-pile), #chosen button";
+
+const timers = new WeakMap();
+
+export function settle(controls = document.querySelectorAll(CONTROLS)) {
+  for (const control of controls) {
+    control.setAttribute("data-fresh", "");
+    clearTimeout(timers.get(control));
+    timers.set(
+      control,
+      setTimeout(() => control.removeAttribute("data-fresh"), SETTLING),
+    );
+  }
+}
+
+// What a tap on it does, and where. The same move in another turn is another move.
+function meaning(control) {
+  const acts = control.id === "draw-pile" ? document.getElementById("draw") : control;
+  if (!acts) return "";
+  const turn = acts.closest("#move") ? document.getElementById("table").dataset.turn : "";
+  const { offsetLeft, offsetTop } = control.closest("li") ?? control;
+  return [acts.value, acts.getAttribute("href"), turn, offsetLeft, offsetTop].join();
+}
+
+export function steadily(change) {
+  const before = new Map([...document.querySelectorAll(CONTROLS)].map((control) => [control, meaning(control)]));
+  change();
+  settle([...document.querySelectorAll(CONTROLS)].filter((control) => before.get(control) !== meaning(control)));
+}
