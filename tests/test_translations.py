@@ -70,7 +70,8 @@ class Words(HTMLParser):
 
 def unmarked(template):
     markup = (
-        r"<style>.*?</style>|{% blocktranslate.*?{% endblocktranslate %}|{% block width %}\w*|{%.*?%}|{{.*?}}|{#.*?#}"
+        r"<style>.*?</style>|{% blocktranslate.*?{% endblocktranslate %}|{% block width %}[\w ]*"
+        r"|{%.*?%}|{{.*?}}|{#.*?#}"
     )
     words = Words()
     words.feed(re.sub(markup, " ", template, flags=re.S))

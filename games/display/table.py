@@ -33,16 +33,33 @@ class About(NamedTuple):
         return rules.summary(self.rules, self.turn_seconds, self.rated)
 
 
+class Tools(NamedTuple):
+    """The buttons in the felt's corners."""
+
+    has_chat: bool
+    unread: int
+    elsewhere: int  # other games that wait for the reader
+    game_id: str
+    my_turn: bool
+
+
+class RecapHeading(NamedTuple):
+    has_moved: bool
+    untold: int
+
+
 def is_turn_of(snapshot: Snapshot, user: User | None) -> bool:
     me = snapshot.player(user)
     return me is not None and snapshot.position is not None and snapshot.position["turn"] == me.number
 
 
-def render(snapshot: Snapshot, user: User | None, **extra: Any) -> str:
+def render(
+    snapshot: Snapshot, user: User | None, csrf_token: str, elsewhere: int = 0, unread: int = 0, turn_link: str = ""
+) -> str:
     """The element `#table`, for a page or a push."""
     me = snapshot.player(user)
     # A link from a mail opens nothing but its turn.
-    people = [] if "turn_link" in extra else [player for player in snapshot.players if player.username]
+    people = [] if turn_link else [player for player in snapshot.players if player.username]
     profiles = tuple((player.username, player.name) for player in people)
     over = snapshot.status in (Status.FINISHED, Status.CANCELLED)
     common = {
@@ -52,15 +69,15 @@ def render(snapshot: Snapshot, user: User | None, **extra: Any) -> str:
         "title": snapshot.title if me else "",
         "new_links": [] if over else [(guest, by, moment(at)) for guest, by, at in snapshot.new_links],
         "about": About(snapshot.rules, snapshot.turn_seconds, snapshot.rated, snapshot.seed_sha256, profiles),
-        # A template is slow to find that a name is missing.
-        "turn_link": "",
-        "unread": 0,
-        "elsewhere": 0,
-        **extra,
+        "csrf_token": csrf_token,
+        "turn_link": turn_link,
     }
     if snapshot.position is None:
         return render_to_string("table/waiting.html", common | waiting_room.context(snapshot, me))
-    return render_to_string("table/table.html", common | context(snapshot, me, bool(user and user.confirm_moves)))
+    dealt = context(snapshot, me, bool(user and user.confirm_moves))
+    chats = me is not None and has_chat(snapshot)
+    dealt["tools"] = Tools(chats, unread, elsewhere, snapshot.id if elsewhere else "", dealt["my_turn"])
+    return render_to_string("table/table.html", common | dealt)
 
 
 @lru_cache(4096)
@@ -97,13 +114,12 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
         "last_chance": is_last_chance(view, me),
         "deadline": None if snapshot.practice else moment(snapshot.deadline),
         "short_clock": snapshot.turn_seconds < SLOW_CLOCK,
-        "has_chat": me is not None and has_chat(snapshot),
         "can_give_time": waits_for is not None and snapshot.extensions < MAX_EXTENSIONS,
         "reminder": _reminder(snapshot, waits_for) if waits_for else None,
         "ending": None if on_turn else ending.of(snapshot, me),
         "recap": recap,
         "latest": " ".join(line.text for line in recap if line.move == snapshot.version),
-        "untold": max(0, snapshot.recent[0].number - me.last_move - 1) if me else 0,
+        "recap_heading": RecapHeading(bool(me and since), max(0, snapshot.recent[0].number - since - 1) if me else 0),
         "scores": scores.score_sheet(view, names),
         "last_round": _last_round(snapshot, view, names, since) if on_turn and view.rounds else None,
     }

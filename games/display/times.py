@@ -1,29 +1,29 @@
 """Moments and spans in the reader's words."""
 
+from collections.abc import Iterator
 from datetime import datetime
+from functools import lru_cache
 
 from django.utils import dateformat, timezone
-from django.utils.translation import gettext as _, gettext_noop, ngettext, pgettext
+from django.utils.translation import get_language, gettext as _, gettext_noop, ngettext, pgettext
 
 # Looked up by name at run time. The zone database spells them without accents, and in English.
 gettext_noop("Sao Paulo")
 gettext_noop("Lisbon")
 
 
-def _parts(seconds: int) -> list[str]:
+def _parts(seconds: int) -> Iterator[str]:
     minutes, seconds = divmod(max(seconds, 0), 60)
     hours, minutes = divmod(minutes, 60)
     days, hours = divmod(hours, 24)
-    parts = []
     if days:
-        parts.append(ngettext("%d day", "%d days", days) % days)
+        yield ngettext("%d day", "%d days", days) % days
     if hours:
-        parts.append(ngettext("%d hour", "%d hours", hours) % hours)
+        yield ngettext("%d hour", "%d hours", hours) % hours
     if minutes:
-        parts.append(ngettext("%d minute", "%d minutes", minutes) % minutes)
-    if seconds or not parts:
-        parts.append(ngettext("%d second", "%d seconds", seconds) % seconds)
-    return parts
+        yield ngettext("%d minute", "%d minutes", minutes) % minutes
+    if seconds or not (days or hours or minutes):
+        yield ngettext("%d second", "%d seconds", seconds) % seconds
 
 
 def duration(seconds: int) -> str:
@@ -31,11 +31,15 @@ def duration(seconds: int) -> str:
 
 
 def roughly(seconds: int) -> str:
-    return _parts(seconds)[0]
+    return next(_parts(seconds))
 
 
 def when(moment: datetime) -> str:
-    local = timezone.localtime(moment)
+    return _on_the_wall(timezone.localtime(moment).replace(second=0, microsecond=0, tzinfo=None), get_language())
+
+
+@lru_cache(1024)  # every table has a deadline, and a date is slow to write
+def _on_the_wall(local: datetime, language: str) -> str:
     # Django's Portuguese weekdays have capitals and no accents.
     weekday = _("Mon Tue Wed Thu Fri Sat Sun").split()[local.weekday()]
     # Translators: a Django date format, giving "25 Dec, 14:30".

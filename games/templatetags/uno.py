@@ -1,5 +1,6 @@
 """Tags and filters that every template has."""
 
+import re
 from collections.abc import Hashable, Iterable
 from datetime import datetime
 from functools import lru_cache
@@ -7,7 +8,7 @@ from functools import lru_cache
 from django import template
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
@@ -58,11 +59,15 @@ def mail_ink(color: str) -> str:
 
 
 @register.filter
-def told(line: Line) -> SafeString:
-    """One line of a story, with what the page's script needs to play it out."""
-    return format_html(
+def told(lines: Iterable[Line]) -> SafeString:
+    """A story's lines, with what the page's script needs to play them out."""
+    return format_html_join(
+        "",
         '<li data-move="{}" data-kind="{}" data-seat="{}" data-amount="{}">{}{}</li>',
-        *(line.move, line.kind, line.seat, line.amount, cards.picture(line.card) if line.card else "", line.text),
+        (
+            (line.move, line.kind, line.seat, line.amount, cards.picture(line.card) if line.card else "", line.text)
+            for line in lines
+        ),
     )
 
 
@@ -97,7 +102,8 @@ def parts(values: Iterable[Hashable], name: str) -> SafeString:
 
 @lru_cache(8192, typed=True)
 def _drawn(name: str, value: Hashable, language: str) -> SafeString:
-    return SafeString(render_to_string(f"parts/{name}.html", {name: value}).strip())
+    drawn = render_to_string(f"parts/{name}.html", {name: value}).strip()
+    return SafeString(re.sub(r"\n\s+", "\n", drawn))  # indentation would be a third of every push
 
 
 @register.simple_tag

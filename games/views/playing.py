@@ -46,11 +46,10 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
         return no_seat(request, game_id, refusal.status if refusal else 200)
     elsewhere = own_games.count_waiting(user.pk, but=game_id) if user else 0
     beside = _beside_the_table(request, snapshot, me.seat_id) if me else {}
-    extra = {"csrf_token": get_token(request), "elsewhere": elsewhere, "unread": beside.get("unread", 0)}
     context = {
         "game_id": game_id,
         "title": (me and snapshot.title) or story.opponents(snapshot.players, user),
-        "table": table_display.render(snapshot, user, **extra),
+        "table": table_display.render(snapshot, user, get_token(request), elsewhere, beside.get("unread", 0)),
         "waiting": elsewhere + 1 if table_display.is_turn_of(snapshot, user) else elsewhere,
         "refusal": refusal,
         "typed": request.POST,

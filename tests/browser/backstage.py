@@ -20,6 +20,7 @@ from accounts.models import Block, User
 from games.models import Game
 from games.services.notify import turn_links
 from games.services.people import chat
+from games.services.play import turns
 from games.services.play.lock import locked
 from games.services.seating import opening, waiting_room
 from tests.support import scenes
@@ -118,3 +119,12 @@ def in_view(name, path):
 
 def held_pushes(name):
     return _user(name).deliveries.filter(attempts=0, due_at__gt=timezone.now()).count()
+
+
+def timed_out(path):
+    with locked(_game(path).pk) as table:
+        turns.time_out(table)
+
+
+def unread(name, path):
+    return chat.count_unread(_game(path).seats.get(user=_user(name)))

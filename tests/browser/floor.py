@@ -26,7 +26,7 @@ PSEUDOS = """
 """
 FUNCTIONS = """
     brightness calc clamp drop-shadow fit-content inset linear-gradient max min minmax radial-gradient repeat rotate
-    scale scaleX translate translateY url var
+    scale scaleX translate translateX translateY url var
 """
 UNITS = "ch deg em fr ms px rem s vh vw"
 AT_RULES = "keyframes media"
@@ -39,7 +39,7 @@ _NAMES = {
     r"([a-zA-Z][\w-]*)\((?=[^{};]*[;}])": FUNCTIONS,
     r"(?<![\w#-])-?\d*\.?\d+([a-z]+)\b": UNITS,
     r"@([a-z-]+)": AT_RULES,
-    r"(?:@media|and) [^(){}]*\(([\w.-]+)": MEDIA_FEATURES,
+    r"(?:@media|\band) [^(){}]*\(([\w.-]+)": MEDIA_FEATURES,
     # Later values of old properties, and nesting.
     r"\b(anywhere|subgrid)\b|overflow[\w-]*: (clip)|(&)": "",
     r"(?:align|justify|place)-[a-z]+: (start|end)\b": "",

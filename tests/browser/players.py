@@ -85,9 +85,17 @@ class Player:
     def sees_version(self, version):
         expect(self("#table")).to_have_attribute("data-version", str(version))
 
+    def settles(self):
+        """Playwright would wait for a control that ignores taps too, but scrolls the page while it does."""
+        expect(self("[data-fresh]")).to_have_count(0)
+
     def take_turn(self):
         """Challenge if that is offered, else play the first card that fits in the first way, else draw."""
         before = self.version
+        # A whole game would be mostly waiting for controls that have just changed: see test_holding_still.py.
+        self("[data-fresh]").evaluate_all("all => all.forEach((control) => control.removeAttribute('data-fresh'))")
+        if self(".round-end[open]").count():
+            self.press(self(".round-end summary"))
         for offer in ("#challenge", "#hand .playable", "#draw"):
             if (button := self(offer).first).count():
                 break
@@ -109,7 +117,7 @@ class Toucher(Player):
 
     def take_turn(self):
         # Two turns' taps on one spot, as quick as a test's, would be a double tap.
-        self("#commitment").tap()
+        self("#status").tap()
         super().take_turn()
 
 

@@ -49,6 +49,7 @@ def test_a_members_pages(visit, scene):
     scene.send_away("Ana")
     audit = Audit(ana := visit("Ana", **PHONE))
     audit.open("/games/", "/games/new/", f"{invited}invitation/", f"/players/{LONG}/", "/settings/")
+    audit.open("/settings/name/", "/settings/mail/", f"{talk}log/")
     audit.choice(ana.button("Menu"))
     audit.open(ana.go(talk).link("Report this message").get_attribute("href"), "/records/upload/", "/settings/delete/")
     audit.open("/accounts/email/", "/accounts/password/change/", "/accounts/logout/")

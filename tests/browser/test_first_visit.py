@@ -7,7 +7,7 @@ def test_language_and_time_zone_come_from_the_browser_and_then_from_preference(v
     joao = visit(locale="pt-BR", timezone_id="America/Sao_Paulo").go("/accounts/signup/")
     expect(joao("html")).to_have_attribute("lang", "pt-br")
     joao.sign_up("Joao")
-    expect(joao.go("/settings/")("[name=time_zone]")).to_have_value("America/Sao_Paulo")
+    expect(joao.go("/settings/display/")("[name=time_zone]")).to_have_value("America/Sao_Paulo")
 
     joao.watch(game := scene.arranged({"Rui": "red-1 red-2 red-4", "Joao": "red-3"}))
     rui.play(game, "red-1")

@@ -54,7 +54,7 @@ def test_a_seven_asks_whose_hand_to_take(visit, scene):
     hands = {"Ana": "blue-1 blue-9 red-7", "Rui": "green-1 green-2", "Bia": "yellow-1 yellow-2 yellow-3"}
     ana = visit("Ana").go(scene.arranged(hands, options={"seven_zero": True}))
     ana.card("red-7").click()
-    ana.button("Swap with Bia").click()
+    ana.button("Swap with Bia · 3 cards").click()
     ana.sees_version(1)
     assert cards(ana) == hands["Bia"].split()
 
@@ -125,8 +125,9 @@ def test_a_forgotten_uno_is_called_late_or_caught(holding, visit, quicker, butto
 def test_a_double_click_plays_once_though_another_card_takes_the_place(holding, scene):
     ana = holding("red-reverse red-skip wild wild4 red-1")
     box = ana.card("red-skip").bounding_box()
-    ana.page.mouse.move(box["x"] + box["width"] - 3, box["y"] + 30)
+    ana.page.mouse.move(box["x"] + box["width"] - 12, box["y"] + 30)
     for clicks in (1, 2):
+        ana.settles()
         ana.page.mouse.down(click_count=clicks)
         ana.page.mouse.up(click_count=clicks)
         ana.sees_version(1)
@@ -149,7 +150,7 @@ def test_a_second_card_is_not_sent_while_the_first_is_on_its_way(holding):
 def test_a_stale_move_says_so_and_shows_the_table_as_it_is(holding, scene):
     ana = holding("blue-1 red-3 red-skip")
     ana.excuse("status of 409")
-    ana("[name=version]").evaluate("field => field.value = 7")
+    ana("#table").evaluate("table => table.dataset.turn = table.querySelector('[name=version]').value = 7")
     ana.card("red-3").click()
     expect(ana("#alerts")).to_contain_text("The table changed before your move arrived")
     ana.card("red-3").click()

@@ -9,7 +9,7 @@ HANDS = {"Rui": "red-1 red-2 red-draw2 green-9", "Ana": "blue-1 red-3 wild"}
 COUNT_ANIMATIONS = """window.animated = [];
 const animate = Element.prototype.animate;
 Element.prototype.animate = function (...how) {
-  animated.push(this.id || "card");
+  animated.push(this.id || this.closest("li")?.id || this.textContent || "card");
   return animate.apply(this, how);
 };"""
 
@@ -73,7 +73,8 @@ def test_moves_and_messages_are_announced(visit, scene, rui):
 
 
 @pytest.mark.parametrize(
-    ("motion", "moved"), [("no-preference", ["top-card", "held-yellow-1-1", "held-yellow-2-1", "card"]), ("reduce", [])]
+    ("motion", "moved"),
+    [("no-preference", ["top-card", "+2", "held-yellow-1-1", "held-yellow-2-1", "card"]), ("reduce", [])],
 )
 def test_what_moved_is_animated_unless_motion_is_reduced(visit, scene, rui, motion, moved):
     ana = visit("Ana", reduced_motion=motion)
@@ -84,7 +85,7 @@ def test_what_moved_is_animated_unless_motion_is_reduced(visit, scene, rui, moti
     rui.move(game, "draw")
     ana.sees_version(2)
     assert ana.page.evaluate("animated") == moved
-    expect(ana(".flying")).to_have_count(0)
+    expect(ana(".effect")).to_have_count(0)
 
 
 def test_the_waiting_room_fills_and_becomes_the_table(visit, scene, rui):

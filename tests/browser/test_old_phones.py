@@ -15,7 +15,7 @@ HANDS = {"Ana": "blue-1 blue-9 red-skip red-skip wild", "Rui": "green-1 green-2"
 
 class OldPhone(Toucher):
     def __init__(self, context, url):
-        take_away = Path(__file__).with_name("old_phone.js").read_text()
+        take_away = Path(__file__).with_name("old_phone.js").read_text().rstrip().removesuffix(";")
         context.add_init_script(f"({take_away})({json.dumps(LATE_APIS)}, {json.dumps(LATE_SELECTORS)})")
         context.route("**/*.css", self.send_styles)
         super().__init__(context, url)
@@ -47,6 +47,7 @@ def test_every_popup_opens_closes_and_does_its_job(visit, scene, kind, scripts):
     expect(popup).to_have_count(0)
 
     def opens(opener, words):
+        ana.settles()
         opener.scroll_into_view_if_needed()
         place = opener.bounding_box()["y"]
         ana.press(opener)

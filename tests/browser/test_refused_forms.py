@@ -34,7 +34,7 @@ def test_an_unknown_guest_and_then_the_first_of_two_reasons(ana):
 
 
 def test_too_many_sleeping_hours(ana):
-    ana.go("/settings/")
+    ana.go("/settings/sleep/")
     ana("[name=sleep_start]").fill("01:00")
     ana("[name=sleep_end]").fill("20:00")
     ana.follow(ana("#sleep button"))

@@ -96,8 +96,8 @@ def test_an_official_match_with_a_challenge_replays_to_the_same_scores(visit, si
     ana.follow(ana.button("Open the table"))
     rui.go(ana("#link").input_value()).follow(rui.button("Take a seat"))
     ana.sees_version(0)
-    expect(ana("#scores h2")).to_have_text("Round 1, playing to 100")
-    commitment = ana("#commitment code").inner_text()
+    expect(ana("#scores h2")).to_have_text("Round 1, playing to 100 points")
+    commitment = ana("#commitment code").text_content()
 
     while not ana("#challenge").count():
         take_a_turn(ana, rui)
@@ -106,7 +106,7 @@ def test_an_official_match_with_a_challenge_replays_to_the_same_scores(visit, si
     expect(rui("#latest")).to_contain_text("Ana challenged you")
     expect(rui("#board")).not_to_contain_text("The hand held")
     play_to_the_end(ana, rui)
-    expect(ana("#scores h2")).to_have_text("Round 2, playing to 100")
+    expect(ana("#scores h2")).to_have_text("Round 2, playing to 100 points")
     scores = [int(total) for total in ana("#scores .total").all_inner_texts()]
 
     ana.follow(ana("#replay"))
@@ -166,7 +166,7 @@ def test_two_strangers_meet_chat_finish_a_rated_game_and_start_a_rematch(visit):
     expect(ana("#messages .said")).to_have_text(["👍", "Boa sorte <b>Rui</b>!"])
 
     play_to_the_end(ana, rui)
-    lost, won = map(int, ana("#ratings b").all_inner_texts())
+    won, lost = map(int, ana(".rating b").all_inner_texts())
     assert lost < 1500 < won
     leaders = visit().go("/leaderboard/")
     expect(leaders("tbody th")).to_have_text(["Rui", "Ana"])

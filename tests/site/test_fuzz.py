@@ -30,7 +30,7 @@ NEW_PASSWORD = {"password1": "another-horse-7", "password2": "another-horse-7"}
 MOVE = {"version": 0, "action": "play", "card": "wild", "color": "red", "count": 1, "uno": "", "target": 0, "seat": 1}
 MOVE |= {"move": ""}
 NEW_GAME = {"seats": 3, "turn_seconds": 60, "invite": "Stranger", "recent": "Opponent", "bots": 0, "public": "on"}
-NEW_GAME |= {"once": "1"}
+NEW_GAME |= {"once": "1", "kind": "live", "shown_preset": "house", "title": "Cup"}
 NEW_GAME |= dict.fromkeys(
     ["rated", "bot_level", "preset", "stacking", "pairs", "opening", "challenge", "catch_window", "draw", "target"], ""
 ) | {"seven_zero": ""}
@@ -65,7 +65,8 @@ FORMS = [
     ("/settings/", {"section": "orders", "draw_order": "slow", "other_orders": "answer"}, ""),
     ("/settings/", {"section": "sleep", "sleep_start": "23:00", "sleep_end": "07:00"}, ""),
     ("/settings/", {"section": "away", "last_day": "2027-01-10", "stand_in_after": 0}, ""),
-    ("/settings/", {f"was_{name}": "" for name in ("name", "display", "mail", "orders", "sleep", "away")}, ""),
+    ("/settings/{section}/", {"was": "", "theme": "dark", "next": "/"}, ""),
+    (GAME + "chat/read/", {"last": 1}, ""),
     ("/settings/push/", {"endpoint": "https://fcm.googleapis.com/a", "p256dh": "", "auth": "", "here": "", "next": "/"},
      ""),
     *(("/settings/push/", {action: 1, "once": "1"}, "") for action in ("test", "remove")),
@@ -87,7 +88,7 @@ FORMS = [
 ]  # fmt: skip
 QUERIES = {
     "/games/": "page mine waiting invitations",
-    "/games/new/": "invite public",
+    "/games/new/": "invite public kind",
     "/games/next/": "after",
     "/join/{token}/": "from chat",
     "/guests/": "page",
@@ -95,7 +96,8 @@ QUERIES = {
     "/lobby/": "page running pace preset rated",
     "/leaderboard/": "page",
     "/players/{name}/": "page",
-    "/settings/": "page",
+    "/settings/blocked/": "page",
+    GAME + "log/": "page",
     "/records/{upload_id}/": "step seat listed",
     "/accounts/login/": "next",
     "/accounts/signup/": "next email",

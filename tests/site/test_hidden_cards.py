@@ -24,7 +24,7 @@ RUI_FIRST = {"turn": 1, "direction": 1}  # whatever the opening card did
 def received(client, user, game):
     """Every page, push, mail and file about this game. ``user`` is None for a spectator."""
     url = game.get_absolute_url()
-    paths = [url, f"{url}replay/", f"{url}record.json", "/lobby/", "/players/Rui/"]
+    paths = [url, f"{url}log/", f"{url}replay/", f"{url}record.json", "/lobby/", "/players/Rui/"]
     got = {"push": table.render(Snapshot.loads(Snapshot.load(game.pk).dumps()), user, csrf_token="")}
     if user:
         paths += ["/games/", "/settings/export/"]

@@ -41,7 +41,7 @@ def test_no_list_costs_more_queries_for_being_longer(clock, as_user, rui):
         "/leaderboard/": ["tbody tr"],
         "/players/Boss/": [".games li"],
         "/games/new/": ["[name=recent]"],
-        "/settings/": ["#blocked form"],
+        "/settings/blocked/": ["#blocked form"],
         "/settings/push/": ["[name=remove]"],
         "/records/upload/": ["main .row a"],
         table.get_absolute_url(): ["#messages li"],

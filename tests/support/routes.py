@@ -75,7 +75,7 @@ class World(SimpleNamespace):
         owner = self.owner
         owner.refresh_from_db()
         parts = {"game_id": getattr(self, game).pk, "message_id": self.message.pk, "step": 1, "name": owner.username}
-        parts["upload_id"] = self.upload.pk
+        parts |= {"upload_id": self.upload.pk, "section": "display"}
         if route.startswith("/join/"):
             parts["token"] = self.waiting.token
         elif route.startswith("/me/"):

@@ -108,5 +108,5 @@ def test_but_what_can_wait_for_the_morning_does(ana, rui, clock):
 def test_changing_zone_does_not_move_my_last_day_away(rui, zone):
     save_settings(rui, "away", last_day="2027-01-10")
     save_settings(rui, "display", language="en", time_zone=zone, theme="auto")
-    assert 'value="2027-01-10"' in browser(rui).get("/settings/").text
+    assert 'value="2027-01-10"' in browser(rui).get("/settings/away/").text
     assert rui.away_until.astimezone(rui.zone).isoformat().startswith("2027-01-11T00:00")

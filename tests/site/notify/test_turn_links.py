@@ -181,7 +181,7 @@ def test_and_the_penalty(game, link, reader):
 def test_and_the_win(game, link, reader):
     arranged(game, "wild wild4", "red-7")
     page = soup(play(reader, link, "red-7"))
-    assert (words(page, "h1"), words(page, "#placings")) == ("You won!", "1. Rui 100 points 2. Ana 0 points")
+    assert (words(page, "h1"), words(page, "#placings")) == ("You won!", "1 Rui 100 points 2 Ana 0 points")
     assert "your turn again" not in page.text
 
 

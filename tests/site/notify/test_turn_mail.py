@@ -183,7 +183,8 @@ def test_the_mail_names_a_catch_and_a_challenge(ana, rui, clock, mail_hand, play
     change(ana, mail_hand=mail_hand)
     game = arranged(dealt(ana, rui, rules=rules("official")), "blue-1 blue-2", "wild4 red-1")
     make(game, rui, "play", "wild4", color="green")
-    assert choices(clock) == ["Catch Rui: contra UNO!", *play, "Take 4 cards", "Challenge the +4"]
+    challenge = "Challenge the +4. The colour before the +4 was red."
+    assert choices(clock) == ["Catch Rui: contra UNO!", *play, "Take 4 cards", challenge]
 
 
 def test_and_my_own_late_uno(ana, rui, clock):
@@ -214,7 +215,11 @@ def test_a_recap_that_is_cut_says_so(ana, rui, clock, rounds, cut):
 @pytest.mark.parametrize(
     ("target", "told"),
     [
-        (0, "Rui got rid of every card.|1. Rui: winner|2. Bia: 3 points left in hand|3. Ana: 100 points left in hand"),
+        (
+            0,
+            "Rui got rid of every card.|1. Rui: 103 points|2. Bia: 3 points left in hand"
+            "|3. Ana: 100 points left in hand",
+        ),
         (100, "Rui reached 103 points, in a match to 100.|1. Rui: 103 points|2. Bia: 0 points|3. Ana: 0 points"),
     ],
 )

@@ -89,7 +89,7 @@ def test_only_the_blocker_sees_and_lifts_a_block(as_user, ana, rui):
         as_user(ana).post(f"/players/{name}/block/")
     as_user(rui).post("/players/Ana/block/", {"undo": ""})
     assert Block.objects.get().blocked == rui
-    assert [texts(as_user(user).get("/settings/"), "#blocked span") for user in (ana, rui)] == [["Rui"], []]
+    assert [texts(as_user(user).get("/settings/blocked/"), "#blocked span") for user in (ana, rui)] == [["Rui"], []]
 
 
 @pytest.fixture

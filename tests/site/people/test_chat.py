@@ -45,15 +45,23 @@ def test_what_people_type_stays_text(as_user, mailoutbox, game, ana, rui):
     assert not any("alert(1)" in str(sent.message()) for sent in mailoutbox)
 
 
-def test_my_games_marks_chat_as_unread_until_i_open_the_table(as_user, game, ana, rui):
+@pytest.mark.parametrize("script", [True, False])
+def test_chat_is_unread_until_it_has_been_seen(as_user, game, ana, rui, script):
     def unread(user):
         return bool(page(as_user(user).get("/games/")).select(".unread"))
 
     say(as_user(ana), game, "hello")
     assert (unread(ana), unread(rui)) == (False, True)
-    as_user(rui).get(game.get_absolute_url(), headers={"X-Live": "refresh"})
-    assert unread(rui)
-    as_user(rui).get(game.get_absolute_url())
+    say(as_user(ana), game, "there")
+    client, path = as_user(rui), game.get_absolute_url()
+    shown = page(client.get(path))
+    client.get(path, {"chat": 1}, headers={"X-Live": "look"})
+    client.post(f"{path}chat/read/", {"last": 10**9})
+    assert (unread(rui), shown.select_one("#unread").text) == (True, "2")
+    if script:
+        client.post(f"{path}chat/read/", {"last": shown.select_one("#chat-log")["data-last"]})
+    else:
+        client.get(path + shown.select_one("#open-chat")["href"])
     assert not unread(rui)
 
 

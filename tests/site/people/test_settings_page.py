@@ -1,8 +1,9 @@
-"""The settings page."""
+"""The settings pages, and the offer of sleeping hours."""
 
 import pytest
 
 from accounts.models import User
+from games.views.preferences import SECTIONS
 from tests.support.forms import submit
 from tests.support.play import NIGHT, january
 from tests.support.scenes import dealt
@@ -46,48 +47,39 @@ def test_my_language_follows_me_to_another_browser(as_user, ana):
     assert page(as_user(ana).get("/games/", headers={"Accept-Language": "en"})).html["lang"] == "pt-br"
 
 
-def test_any_save_keeps_what_was_typed_in_the_other_sections(clock, as_user, ana):
+@pytest.mark.parametrize("section", SECTIONS)
+def test_each_page_has_one_button_and_saving_it_untouched_changes_nothing(clock, as_user, ana, section):
+    User.objects.update(
+        language="pt-br", other_orders=["answer"], away_until=january(9, 0), mail_hand=False, asked_about_sleep=True,
+        avatar_color="red", avatar_symbol="cat", **NIGHT,
+    )  # fmt: skip
     client = as_user(ana)
-    typed = {"time_zone": "Asia/Tokyo", "sleep_start": "23:00", "sleep_end": "07:00", "last_day": "2027-01-10"}
-    assert submit(client, client.get("/settings/"), "#sleep button", **typed).status_code == 302
-    ana.refresh_from_db()
-    assert (str(ana.sleep), ana.away_until.isoformat()) == ("Asia/Tokyo 23:00 07:00", "2027-01-10T15:00:00+00:00")
-
-
-def test_saving_an_untouched_page_changes_nothing(clock, as_user, ana):
-    User.objects.update(language="pt-br", other_orders=["answer"], away_until=clock.now.replace(day=9), mail_hand=False)
-    client = as_user(ana)
-    shown, before = client.get("/settings/"), User.objects.values().get()
-    assert submit(client, shown, "#mail button").status_code == 302
+    shown = client.get(page(client.get("/settings/")).select_one(f"#{section}")["href"])
+    before = User.objects.values().get()
+    assert len(page(shown).select(f"#{section} button")) == 1
+    assert submit(client, shown, f"#{section} button").url == "/settings/"
     assert User.objects.values().get() == before
 
 
-def test_one_refused_section_saves_none_and_loses_none(as_user, ana):
+def test_a_refused_page_loses_nothing(as_user, ana):
     client = as_user(ana)
-    refused = submit(client, client.get("/settings/"), "#display button", time_zone="Asia/Tokyo", sleep_start="23:00")
-    assert (refused.status_code, User.objects.get().time_zone) == (422, "UTC")
+    refused = submit(client, client.get("/settings/sleep/"), "#sleep button", sleep_start="23:00")
+    assert (refused.status_code, User.objects.get().sleep_start) == (422, None)
     assert submit(client, refused, "#sleep button", sleep_end="07:00").status_code == 302
-    assert str(User.objects.get().sleep) == "Asia/Tokyo 23:00 07:00"
+    assert str(User.objects.get().sleep) == "UTC 23:00 07:00"
 
 
-def test_a_page_left_open_undoes_nothing_that_changed_in_another_section(clock, as_user, ana):
-    User.objects.update(
-        away_until=clock.now.replace(day=9), stand_in_after=0, other_orders=["answer", "play_only"], **NIGHT
-    )
+def test_a_page_left_open_undoes_nothing_that_changed_meanwhile(clock, as_user, ana):
     client = as_user(ana)
-    shown = client.get("/settings/")
-    newer = {"away_until": None, "mail_mode": "none", "other_orders": [], "sleep_start": None, "sleep_end": None}
-    User.objects.update(**newer)
-    submit(client, shown, "#display button", theme="dark")
-    assert User.objects.values("theme", *newer).get() == {"theme": "dark", **newer}
-    submit(client, shown, "#mail button")
-    assert User.objects.get().theme == "dark"
+    shown = client.get("/settings/mail/")
+    User.objects.update(mail_hand=False)
+    submit(client, shown, "#mail button", digest_hour=19)
+    assert User.objects.values_list("digest_hour", "mail_hand").get() == (19, False)
 
 
-def test_a_page_left_open_undoes_nothing_in_the_same_section_either(clock, as_user, ana):
-    client = as_user(ana)
-    shown, newer = client.get("/settings/"), {"mail_hand": False, "away_until": january(9, 0)}
-    User.objects.update(**newer)
-    submit(client, shown, "#mail button", digest_hour=19, stand_in_after=0)
-    assert User.objects.values_list("digest_hour", "stand_in_after").get() == (19, 0)
-    assert User.objects.values(*newer).get() == newer
+@pytest.mark.parametrize(("button", "sleep"), [("#sleep-yes", "UTC 23:00 07:00"), ("#sleep-no", "")])
+def test_a_first_slow_game_offers_sleeping_hours_once(as_user, ana, rui, button, sleep):
+    client, path = as_user(ana), dealt(ana, rui).get_absolute_url()
+    assert not page(client.get(dealt(ana, rui, turn_seconds=3600).get_absolute_url())).select("#sleep-offer")
+    assert submit(client, client.get(path), button).url == path
+    assert (str(User.named("Ana").sleep), page(client.get(path)).select("#sleep-offer")) == (sleep, [])

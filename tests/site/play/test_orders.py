@@ -27,7 +27,7 @@ def test_by_default_a_forced_draw_is_made_for_me_on_clocks_of_an_hour_or_more(an
 
 
 def test_the_setting_says_that_a_quick_draw_tells(ana, rui, as_user):
-    for page in (as_user(ana).get("/settings/").text, str(look(ana, dealt(ana, rui)))):
+    for page in (as_user(ana).get("/settings/orders/").text, str(look(ana, dealt(ana, rui)))):
         assert "A quick draw tells the others" in page
 
 

@@ -43,8 +43,8 @@ def test_a_result_is_rated_as_openskill_rates_it(as_user, ana, rui, bia):
     model = PlackettLuce()
     expected = model.rate([[model.rating()] for _ in range(3)])
     assert [Rating.objects.get(user=user).mu for user in (rui, bia, ana)] == pytest.approx([r.mu for [r] in expected])
-    assert f"Rui {points(rui)} (+{points(rui) - 1500})" in texts(
-        as_user(ana).get(game.get_absolute_url()), "#ratings li"
+    assert f"{points(rui)} (+{points(rui) - 1500})" in texts(
+        as_user(ana).get(game.get_absolute_url()), "#placings .first .rating"
     )
 
 

@@ -53,10 +53,10 @@ def test_a_seven_asks_whose_hand_and_a_zero_moves_them_all(ana, rui, bia):
     game = dealt(ana, rui, bia, rules=rules(seven_zero=True))
     arranged(game, "blue-1 blue-2", "red-7 green-1 green-2", "red-0 yellow-1 yellow-2")
     ways = {way.get_text(): way["value"] for way in look(rui, game).select("#choose-red-7 .ways button")}
-    assert list(ways) == ["Swap with Ana", "Swap with Bia"]
+    assert list(ways) == ["Swap with Ana · 2 cards", "Swap with Bia · 3 cards"]
     for target in ("", "1", "7"):
         assert "needs another player" in reason(send(rui, game, "play", "red-7", target=target))
-    post(rui, game, "move", version=0, move=ways["Swap with Ana"])
+    post(rui, game, "move", version=0, move=ways["Swap with Ana · 2 cards"])
     assert [hand_of(game, seat) for seat in (0, 1)] == [["green-1", "green-2"], ["blue-1", "blue-2"]]
     send(bia, game, "play", "red-0")
     assert hand_of(game, 0) == ["yellow-1", "yellow-2"]
@@ -111,14 +111,15 @@ def match(ana, rui):
 def test_a_match_deals_again_and_keeps_a_score_sheet(match, ana, rui):
     assert (match.status, match.on_turn, [len(hand) for hand in match.state().hands]) == ("playing", ana, [7, 7])
     page = look(rui, match)
-    assert words(page, "#scores h2") == "Round 2, playing to 100"
-    assert words(page, "#scores tbody") == "Ana 0 – Rui 73 73"
+    assert words(page, "#scores h2") == "Round 2, playing to 100 points"
+    assert (words(page, "#scores tbody"), words(page, "#scores dl")) == ("Ana 0 Rui 73", "Round 1 · Rui 73 points")
 
 
 def test_somebody_who_was_away_reads_how_the_round_ended_until_they_move(match, ana, clock):
     clock.run()
     assert "Rui went out and scored 73 points." in collect()[0].body
-    assert words(look(ana, match), "#last-round") == "Round 1 went to Rui, for 73 points. Left in hand: Ana 73."
+    assert words(look(ana, match), "#last-round") == "Round 1 went to Rui, for 73 points."
+    assert words(look(ana, match), ".round-end li") == "Ana 73 points"
     make(match, ana, "draw")
     assert not look(ana, match).select("#last-round")
 

@@ -54,14 +54,14 @@ def test_a_name_is_unique_at_its_table_and_only_there(ana, rui):
 def test_a_new_name_and_picture_reach_running_tables_and_leave_finished_ones(as_user, ana, rui):
     running, over, client = dealt(ana, rui), won(ana, rui), as_user(ana)
     chosen = {"shown_name": "小明 🐱", "avatar_color": "pink", "avatar_symbol": "cat"}
-    assert submit(client, client.get("/settings/"), "#name button", **chosen).status_code == 302
+    assert submit(client, client.get("/settings/name/"), "#name button", **chosen).status_code == 302
     avatar = look(rui, running).select_one("#seat-0 .avatar")
     assert (avatar["class"], avatar.use["href"]) == (["avatar", "tint-pink"], "#avatar-cat")
     assert (names(running), names(over)) == (["小明 🐱", "Rui"], ["Ana", "Rui"])
 
 
 def test_every_picture_on_offer_is_drawn(as_user, ana):
-    shown, styles = page(as_user(ana).get("/settings/")), (ROOT / "static/css/cards.css").read_text()
+    shown, styles = page(as_user(ana).get("/settings/name/")), (ROOT / "static/css/cards.css").read_text()
     offered = shown.select("#name .avatar")
     assert len(offered) == 17
     assert all(shown.select(one.use["href"]) and f".{one['class'][1]} " in styles for one in offered)

@@ -325,6 +325,7 @@ def test_the_chat_of_a_cancelled_table_can_be_read_and_its_mark_clears(ana, rui)
     post(ana, game, "cancel")
     assert soup(browser(rui).get("/games/")).select(".unread")
     assert words(look(rui, game), ".said") == "another day"
+    browser(rui).get(game.get_absolute_url() + look(rui, game).select_one("#mark-read")["href"])
     assert not soup(browser(rui).get("/games/")).select(".unread")
 
 

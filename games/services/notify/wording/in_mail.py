@@ -109,7 +109,7 @@ def _turn(user: User, game_id: str, kind: str) -> dict[str, Any] | None:
         "kind": kind,
         "title": headlines.of_turn(kind, snapshot, user),
         "recap": context["recap"][-_RECAP_LINES:],
-        "recap_cut": context["untold"] or len(context["recap"]) > _RECAP_LINES,
+        "recap_cut": context["recap_heading"].untold or len(context["recap"]) > _RECAP_LINES,
         "options": _options(context["hand"], playable if user.mail_hand else None, snapshot.view(me.number)),
         "hand": hand,
         "playable": [held for held in playable if held.copy == 1],
