@@ -22,7 +22,7 @@ function bubble(message) {
   const isReaction = [...document.querySelectorAll("#react button")].some((button) => button.value === text);
   const box = boxOf(place);
   bubbles.get(seat)?.remove();
-  const shown = lay(make(isReaction ? "bubble reaction" : "bubble", text), { ...box, top: box.top + box.height * 0.6 });
+  const shown = lay(make(isReaction ? "bubble reaction" : "bubble", text), { ...box, top: box.top + box.height * 0.8 });
   bubbles.set(seat, shown);
   setTimeout(() => shown.remove(), BUBBLE_LASTS);
 }

@@ -97,7 +97,7 @@ def test_talk_shows_at_the_seat_and_is_read_only_once_seen(visit, scene, rui):
         rui.do(game, "chat", text=text)
         expect(ana(".bubble")).to_have_text(text)
     seat, bubble = ana("#seat-0").bounding_box(), ana(".bubble").bounding_box()
-    assert seat["y"] < bubble["y"] < seat["y"] + seat["height"]
+    assert seat["y"] < bubble["y"] < seat["y"] + 1.5 * seat["height"]
     expect(ana("#unread")).to_have_text("2")
     expect(ana.watch(game)("#unread")).to_have_text("2")
     assert scene.unread("Ana", game) == 2
@@ -130,7 +130,7 @@ def test_a_rounds_end_lies_over_the_next_deal_until_it_is_closed(visit, scene, r
     game = scene.arranged({"Rui": "red-1", "Ana": "blue-1 wild"}, options={"target": 500})
     ana = visit("Ana", Toucher, **PHONE).watch(game)
     rui.play(game, "red-1")
-    expect(ana(".round-end [role=img]").last).to_be_in_viewport()
+    expect(ana(".round-end [role=img]").last).to_be_in_viewport(ratio=1)
     audit = Audit(ana)
     audit.look()
     audit.verdict()
