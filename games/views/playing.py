@@ -105,8 +105,8 @@ def log(request: HttpRequest, game_id: str) -> HttpResponse:
     entries = [Entry(entry.number, entry.by, entry.events) for entry in page.items]
     if not page.next and snapshot.position:
         entries.append(Entry(0, "", stored.opening))
-    lines = table_display.recap_of(snapshot._replace(recent=entries), snapshot.player(user), since=0)
-    return render(request, "table/log.html", {"game_id": game_id, "lines": lines, "page": page})
+    lines = table_display.recap_of(snapshot._replace(recent=entries[::-1]), snapshot.player(user), since=0)
+    return render(request, "table/log.html", {"game_id": game_id, "lines": lines[::-1], "page": page})
 
 
 def at_table(action: Action) -> Callable[..., HttpResponse]:

@@ -3,6 +3,7 @@
 
 import { arrive, boxOf, copyOf, lay, mayMove } from "./effects.js";
 import { accompany, placeOf } from "./motion.js";
+import { settle } from "./steady.js";
 
 const MOST_MOVES = 10;
 const LONGEST = 4000;
@@ -15,6 +16,8 @@ let props = [];
 
 export function stopCatchingUp() {
   clearTimeout(timer);
+  // A tap that was meant to skip must not fall on what the cover was hiding.
+  if (props.length) settle(document.querySelectorAll("#draw-pile, #tools > *"));
   for (const prop of props) prop.remove();
   props = [];
   root.classList.remove("catching-up");
@@ -53,7 +56,7 @@ export function catchUp(skipWords) {
   const since = Math.max(noteSeen(), Number(lastMove ?? version), version - MOST_MOVES);
   const lines = [...document.querySelectorAll("#recap li")];
   const missed = lines.filter((line) => line.dataset.move > since);
-  if (!missed.length || !mayMove() || document.querySelector(".round-end")) return;
+  if (!missed.length || !mayMove() || document.querySelector(".round-end[open]")) return;
 
   const cardBefore = lines.filter((line) => line.dataset.move <= since && line.querySelector(".card")).pop();
   const anyPlayed = missed.some((line) => line.querySelector(".card"));

@@ -14,15 +14,22 @@ let shownUpTo = Number(log?.dataset.read);
 let reportedUpTo = 0;
 let onScreen = false;
 
+// Clear of the piles: beside a seat above them, and below a seat at the side.
+function roomBeside(place) {
+  const box = boxOf(place);
+  if (place.closest(".top")) return { ...box, left: box.left + boxOf(place.firstElementChild).width / 2 + 64 };
+  return place.closest(".left, .right") ? { ...box, top: box.top + box.height / 2 + 24 } : box;
+}
+
 function bubble(message) {
   const { seat } = message.dataset;
   const place = byId(`seat-${seat}`) ?? (message.classList.contains("mine") && byId("latest"));
   if (!place) return;
   const text = message.querySelector(".said").textContent;
   const isReaction = [...document.querySelectorAll("#react button")].some((button) => button.value === text);
-  const box = boxOf(place);
   bubbles.get(seat)?.remove();
-  const shown = lay(make(isReaction ? "bubble reaction" : "bubble", text), { ...box, top: box.top + box.height * 0.8 });
+  const shown = lay(make(isReaction ? "bubble reaction" : "bubble", make("", text)), roomBeside(place));
+  shown.addEventListener("click", () => shown.remove());
   bubbles.set(seat, shown);
   setTimeout(() => shown.remove(), BUBBLE_LASTS);
 }

@@ -1,6 +1,9 @@
 // The replay viewer: steps without reloading, while each step keeps its own address.
 
+import { abortAfter } from "./live.js";
 import { morph, parse } from "./morph.js";
+
+const PATIENCE = 30000; // a long record may first have to be played through
 
 const byId = (id) => document.getElementById(id);
 const { base, query } = byId("replay").dataset;
@@ -26,6 +29,7 @@ async function load(step) {
   const address = `${base}${step}/${query}`;
   const response = await fetch(`${address}${query ? "&" : "?"}listed=${board.dataset.listed}`, {
     headers: { "X-Live": "look" },
+    signal: abortAfter(PATIENCE),
   });
   // No longer shared, or logged out: let the server say which.
   if (response.redirected || response.status === 404) location.assign(address);

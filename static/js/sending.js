@@ -19,8 +19,13 @@ const sending = new Map();
 // iOS before 15.4 does not say which button submitted a form. Enter in a field clicks one too.
 let pressed = null;
 
+// A move that was tapped while another was on its way, to be sent when that is done.
+let next = null;
+
 const moveIn = (body) => new URLSearchParams(body.get("move"));
+const isAnyTime = (body) => ["uno", "catch", "resign"].includes(moveIn(body).get("action"));
 const handNow = () => [...table.querySelectorAll("#hand li")].map((card) => card.id).join();
+const choiceNow = () => ({ turn: table.dataset.turn, hand: handNow() });
 const wasMade = (body) => body.has("move") && Number(table.dataset.lastMove) > Number(body.get("version"));
 
 export const isMoving = () => sending.has("move");
@@ -41,8 +46,11 @@ function lift(body) {
 function finish(name, body) {
   if (sending.get(name) !== body) return;
   sending.delete(name);
-  if (name === "move")
-    for (const element of table.querySelectorAll("[data-sent]")) element.removeAttribute("data-sent");
+  if (name !== "move") return;
+  for (const element of table.querySelectorAll("[data-sent]")) element.removeAttribute("data-sent");
+  const waiting = next;
+  next = null;
+  if (waiting && isSameChoice(waiting.body, waiting.before)) buttonFor(waiting.body).click();
 }
 
 // The table may show a move before its reply has come, or instead of it.
@@ -58,11 +66,11 @@ function complain(text) {
   if (!document.activeElement.matches("input[type=text]")) focusInPlace(reason);
 }
 
+const buttonFor = (body) => [...table.querySelectorAll("[name=move]")].find(({ value }) => value === body.get("move"));
+
 // Whether the move is still on offer and means what it did. A call or a catch belongs to no turn.
 function isSameChoice(body, before) {
-  const offered = [...table.querySelectorAll("[name=move]")].some((button) => button.value === body.get("move"));
-  const anyTime = ["uno", "catch", "resign"].includes(moveIn(body).get("action"));
-  return offered && (anyTime || (before.turn === table.dataset.turn && before.hand === handNow()));
+  return buttonFor(body) && (isAnyTime(body) || (before.turn === table.dataset.turn && before.hand === handNow()));
 }
 
 function accepted(form, body) {
@@ -83,13 +91,15 @@ export function sendQuietly(live, showPage) {
 
   // Returns whether it was accepted.
   async function send(form, body) {
-    const before = { turn: table.dataset.turn, hand: handNow() };
+    const before = choiceNow();
     let mayHaveLeft = false;
     try {
       for (let tries = 1; ; tries++) {
         const options = { method: "POST", body, headers: { "X-Live": "look" }, signal: abortAfter(PATIENCE) };
         mayHaveLeft = navigator.onLine;
-        const response = await fetch(form.getAttribute("action"), options);
+        const post = () => fetch(form.getAttribute("action"), options);
+        // A form with `once` can safely be sent again, which also finds out whether the first one arrived.
+        const response = await (body.has("once") ? post().catch(post) : post());
         if (response.status === 204) return true;
         if (response.redirected || response.status === 403) return location.assign(room.dataset.page);
         const page = parse(await response.text());
@@ -123,6 +133,8 @@ export function sendQuietly(live, showPage) {
 
   room.addEventListener("click", ({ target }) => {
     pressed = target.closest("button");
+    // The card has left without the call, so that follows it.
+    if (target.id === "uno" && isMoving()) next = { body: new URLSearchParams({ move: "action=uno" }) };
   });
   room.addEventListener("submit", (event) => {
     const form = event.target;
@@ -131,6 +143,12 @@ export function sendQuietly(live, showPage) {
     if (pressed?.form === form && pressed.name) body.append(pressed.name, pressed.value);
     // Only now, so that after a failure above the browser still posts the form itself.
     event.preventDefault();
-    if (!sending.has(form.getAttribute("id"))) submit(form, body);
+    const onItsWay = sending.get(form.getAttribute("id"));
+    if (!onItsWay) return void submit(form, body);
+    // Of two moves of one turn, the second was a slip.
+    if (body.has("move") && !next && isAnyTime(onItsWay) !== isAnyTime(body)) {
+      next = { body, before: choiceNow() };
+      lift(body);
+    }
   });
 }

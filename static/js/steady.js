@@ -2,7 +2,8 @@
 // there before. The styles do the ignoring. A keyboard's focus stays with its control, so it needs none of this.
 
 const SETTLING = 350;
-const CONTROLS = ".board :is(button, a, label, summary, #draw-pile), #chosen button";
+// Calling UNO is never a mistake, and there is a race for it.
+const CONTROLS = ".board :is(button, a, summary, #draw-pile):not(#late-uno), #chosen button";
 
 const timers = new WeakMap();
 

@@ -6,6 +6,7 @@ import { focusInPlace } from "./focus.js";
 import { keepLive } from "./live.js";
 import { morph, parse } from "./morph.js";
 import { animate, isMine } from "./motion.js";
+import "./round-end.js";
 import { isMoving, liftedBox, sendQuietly, tableChanged } from "./sending.js";
 import { cue, showMuted } from "./sound.js";
 import { steadily } from "./steady.js";
@@ -62,7 +63,6 @@ function showTable(fresh) {
   if (table.dataset.version === version && table.dataset.status === status) return;
   stopCatchingUp();
   noteSeen();
-  tableChanged();
   if (alerts.contains(document.activeElement)) focusInPlace(byId("status"));
   alerts.replaceChildren();
   const lines = [...table.querySelectorAll("#recap li")];
@@ -71,6 +71,7 @@ function showTable(fresh) {
   animate(news, held, lifted);
   const heard = news.filter((line) => line.dataset.kind !== "win" || isMine(line)).map((line) => line.dataset.kind);
   cue(...heard, "myTurn" in table.dataset && table.dataset.turn !== turn && "turn");
+  tableChanged();
 }
 
 function showPage(page) {
@@ -89,11 +90,6 @@ room.addEventListener("keydown", (event) => {
     event.preventDefault();
     event.target.click();
   }
-});
-
-// A round's end goes when it is closed, and would take the focus with it.
-room.addEventListener("click", ({ target }) => {
-  if (target.closest(".round-end summary")) focusInPlace(byId("status"));
 });
 
 document.addEventListener("hurry", () => "myTurn" in table.dataset && cue("hurry"));

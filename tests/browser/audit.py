@@ -31,6 +31,11 @@ _TOO_WIDE = """(screen) => {
 }"""
 
 
+def overlap(one, other):
+    across = one["x"] < other["x"] + other["width"] and other["x"] < one["x"] + one["width"]
+    return across and one["y"] < other["y"] + other["height"] and other["y"] < one["y"] + one["height"]
+
+
 def layout_faults(page):
     return page.evaluate(_SMALL_TARGETS) + page.evaluate(_TOO_WIDE, page.viewport_size["width"])
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from .audit import Audit
+from .audit import Audit, overlap
 from .players import PHONE, Toucher
 
 MOTION = {"reduced_motion": "no-preference"}
@@ -47,6 +47,7 @@ def test_missed_moves_play_out_once_and_not_with_reduced_motion(visit, missed):
         ana.page.clock.run_for(900)
     expect(ana("#skip")).to_have_count(0)
     expect(ana("#top-card")).to_have_css("opacity", "1")
+    expect(ana("#draw-pile")).to_have_attribute("data-fresh", "")
     assert ana.go(missed)("#skip").count() == 0
     assert with_time_stopped(visit("Ana")).go(missed)(".effect").count() == 0
 
@@ -96,14 +97,15 @@ def test_talk_shows_at_the_seat_and_is_read_only_once_seen(visit, scene, rui):
     for text in ("Hurry", "<b>up</b>"):
         rui.do(game, "chat", text=text)
         expect(ana(".bubble")).to_have_text(text)
-    seat, bubble = ana("#seat-0").bounding_box(), ana(".bubble").bounding_box()
-    assert seat["y"] < bubble["y"] < seat["y"] + 1.5 * seat["height"]
+    assert overlap(ana(".bubble").bounding_box(), ana("#seat-0").bounding_box())
+    assert not overlap(ana(".bubble").bounding_box(), ana("#draw-pile").bounding_box())
     expect(ana("#unread")).to_have_text("2")
     expect(ana.watch(game)("#unread")).to_have_text("2")
     assert scene.unread("Ana", game) == 2
 
     ana.press(ana("#open-chat"))
     expect(ana("#messages")).to_be_in_viewport(ratio=1)
+    assert not overlap(ana("#chat").bounding_box(), ana("#state").bounding_box())
     expect(ana("#unread")).to_be_hidden()
     ana.until(lambda: scene.unread("Ana", game) == 0)
     audit = Audit(ana)
@@ -138,6 +140,7 @@ def test_a_rounds_end_lies_over_the_next_deal_until_it_is_closed(visit, scene, r
     rui.do(game, "chat", text="Again")
     expect(ana(".bubble")).to_be_visible()
     expect(ana(".round-end")).to_be_hidden()
+    expect(ana.watch(game)(".round-end")).to_be_hidden()
 
 
 def test_choosing_a_preset_shows_its_values(visit):

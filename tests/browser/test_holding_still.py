@@ -5,6 +5,7 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
+from .audit import overlap
 from .players import OFFLINE, Toucher
 from .stage import QUICK_MATCH
 
@@ -32,11 +33,6 @@ def boxes(player, *selectors):
 def middle(target):
     box = target.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-
-def overlap(one, other):
-    across = one["x"] < other["x"] + other["width"] and other["x"] < one["x"] + one["width"]
-    return across and one["y"] < other["y"] + other["height"] and other["y"] < one["y"] + one["height"]
 
 
 @pytest.mark.parametrize("screen", SCREENS)
@@ -146,6 +142,40 @@ def test_but_one_that_a_whole_turn_overtakes_comes_back_with_the_reason(playing,
     expect(playing("#alerts")).to_contain_text("The table changed")
     expect(playing("[data-sent]")).to_have_count(0)
     assert [move["action"] for move in scene.moves(playing.path)] == ["timeout", "draw"]
+
+
+@pytest.mark.parametrize(
+    ("taps", "made"),
+    [(['[data-card="red-3"]', "#uno-call"], ["play", "uno"]), (["#catch-0", '[data-card="red-3"]'], ["catch", "play"])],
+    ids=["a call after the card", "a card after a catch"],
+)
+def test_a_tap_while_another_is_on_its_way_follows_it(visit, scene, taps, made):
+    game = scene.arranged({"Ana": "red-3 blue-1", "Rui": "red-1"}, {"exposed": [0]})
+    ana, sent = visit("Ana", **PHONE).watch(game), []
+    ana.page.route("**/move/", lambda route: route.continue_() if sent else sent.append(route))
+    for tap in taps:
+        ana.press(ana(tap))
+    expect(ana("#held-red-3-1")).to_have_attribute("data-sent", "")
+    ana.until(lambda: sent)[0].continue_()
+    ana.sees_version(2)
+    assert [move["action"] for move in scene.moves(game)] == made
+
+
+def test_a_message_whose_reply_is_lost_is_known_to_be_sent(visit, scene):
+    ana = visit("Ana").watch(scene.dealt("Ana", "Rui"))
+    ana.excuse(OFFLINE)
+    ana.page.route("**/chat/", lambda route: (route.fetch(), route.abort()), times=1)
+    ana("#text").press_sequentially("hello\n")
+    expect(ana("#text")).to_have_value("")
+    expect(ana("#messages .said")).to_have_text(["hello"])
+    expect(ana("#alerts")).to_be_empty()
+
+
+def test_all_nine_hands_to_swap_with_are_in_sight(visit, scene):
+    hands = {"Ana": "red-7 blue-1 blue-2"} | dict.fromkeys(["Rui", *NAMES], "blue-1 blue-2")
+    ana = visit("Ana", **SCREENS["phone"]).go(scene.arranged(hands, options={"seven_zero": True}))
+    ana.card("red-7").click()
+    assert (ana(".popup:visible [name=move]").count(), ana(".popup:visible").evaluate_all(CUT)) == (9, [])
 
 
 @pytest.mark.parametrize(("saved", "proxy"), [(True, True), (True, False), (False, False)])
