@@ -9,11 +9,13 @@ BIOME := npx --yes @biomejs/biome@2.6.11
 run: .venv/.run
 	$(BIN)/unosite serve --host $(HOST) --port $(PORT)
 
+HOSTING_TESTS := tests/stack tests/stored tests/faults
 test: .venv/.dev
-	$(BIN)/pytest -n 3 --dist loadfile -m "not slow and not install" --ignore tests/faults
+	$(BIN)/pytest -n 3 --dist loadfile -m "not slow and not install" $(addprefix --ignore ,$(HOSTING_TESTS))
 
-# The quick fault tests, and the tests that call Django directly once more, on PostgreSQL.
+# Hosting, stored data and the quick faults; and the tests that call Django directly once more, on PostgreSQL.
 test-more: .venv/.dev
+	$(BIN)/pytest -n 3 --dist loadfile -m "not slow and not install" tests/stack tests/stored
 	$(BIN)/pytest -n 2 --dist loadfile -m "not slow" tests/faults
 	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 --dist loadfile tests/site
 

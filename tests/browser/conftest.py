@@ -9,7 +9,12 @@ from .stage import QUICK_GAME, Rival, Stage
 
 # The limit only ends a test that would hang.
 PATIENCE_MS = 30_000
-ARGUMENTS = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+ARGUMENTS = [
+    "--disable-gpu",  # an emulated graphics card is slower than none
+    "--disable-software-rasterizer",
+    "--disable-background-networking",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 
 
 # Playwright's event loop must be gone before another package's tests use the ORM.

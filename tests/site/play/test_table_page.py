@@ -22,7 +22,8 @@ def cards(page, selector):
 
 @pytest.mark.parametrize("called", [True, False])
 def test_uno_marks_only_somebody_who_called_it_also_once_they_cannot_be_caught(ana, rui, bia, called):
-    game = arranged(dealt(ana, rui, bia, rules=rules("official")), "blue-1 blue-2", "red-7 blue-9", "blue-3 blue-4")
+    game = dealt(ana, rui, bia, rules=rules(catch_window="next_move"))
+    arranged(game, "blue-1 blue-2", "red-7 blue-9", "blue-3 blue-4")
     make(make(game, rui, "play", "red-7", uno=called), bia, "draw")
     page = look(ana, game)
     assert (bool(page.select("#seat-1 .uno")), page.select(".catch")) == (called, [])
