@@ -65,7 +65,7 @@ class DisplayForm(PreferencesForm):
 
     class Meta:
         model = User
-        fields = ("language", "time_zone", "theme", "confirm_moves")
+        fields = ("language", "time_zone", "theme", "confirm_moves", "auto_next")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

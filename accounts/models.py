@@ -64,6 +64,7 @@ class User(AbstractUser):
     time_zone = models.CharField(_("Time zone"), max_length=64, default="UTC")
     theme = models.CharField(_("Theme"), max_length=5, choices=Theme, default=Theme.AUTO)
     confirm_moves = models.BooleanField(_("Ask me to confirm each move"), default=False)
+    auto_next = models.BooleanField(_("After my move, go on to my next game by itself"), default=False)
     last_table = models.JSONField(default=dict, editable=False)
 
     mail_mode = models.CharField(_("Game mail"), max_length=8, choices=MailMode, default=MailMode.EACH)

@@ -31,6 +31,7 @@ from accounts.models import User
 from games.services.live import pushes, relay
 from games.services.notify import in_view
 from games.services.people import own_games
+from games.services.play import stand_ins
 
 from .display import table, watchers
 from .services import access
@@ -214,6 +215,7 @@ class TableSocket(PageSocket):
     my_turn = False
     seated = False
     looking = False
+    stand_ins = False
 
     @property
     def waiting(self) -> int:
@@ -246,7 +248,9 @@ class TableSocket(PageSocket):
         # A tab that stays hidden says nothing, or it would overrule the one that is being looked at.
         if self.user and self.seated and (looking or self.looking):
             self.looking = looking
-            if await _query(in_view.note, self.game_id, self.user.pk, looking) and not looking:
+            if self.stand_ins:
+                await _query(stand_ins.note_looking, self.game_id, self.user, looking)
+            if (await _query(in_view.note, self.game_id, self.user.pk, looking) or self.stand_ins) and not looking:
                 await _query(pushes.look_again, [self.user.pk])  # another of their devices may still show it
 
     async def catch_up(self, stamp: object, visible: bool) -> None:
@@ -272,7 +276,7 @@ class TableSocket(PageSocket):
         if (was_seated and not self.seated) or not access.may_watch(self.user, snapshot, snapshot.players):
             await self.refuse(NOT_ALLOWED)
             return
-        self.revision, self.stamp = snapshot.revision, snapshot.stamp
+        self.revision, self.stamp, self.stand_ins = snapshot.revision, snapshot.stamp, snapshot.stand_ins
         self.my_turn = table.is_turn_of(snapshot, self.user)
         csrf_token = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME, "")
         with reading_as(self.user, self.language):

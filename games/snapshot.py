@@ -1,6 +1,6 @@
 """All that is needed to draw a table for anybody, as plain data that a push can carry between servers.
 
-It holds every hand, so it never leaves the server: `display` takes one seat's view of it. It holds no seed.
+It holds every hand and plan, so it never leaves the server: `display` takes one seat's view. It holds no seed.
 """
 
 import json
@@ -48,6 +48,9 @@ class Player(NamedTuple):
     rating_change: int | None
     gone: bool  # suspended or deleted
     stand_in: bool  # it is their turn, and a stand-in will take it
+    held: bool  # their seat, by a stand-in, until they are back at this live table
+    plan: list[str]
+    forced: str
 
     @classmethod
     def of(cls, seat: Seat) -> Self:
@@ -70,6 +73,9 @@ class Player(NamedTuple):
             rating_change=seat.rating_change,
             gone=seat.user is not None and active is None,
             stand_in=active is not None and seat.game.stand_in_moves_at(active) is not None,
+            held=seat.held,
+            plan=seat.plan,
+            forced=seat.forced,
         )
 
     @property
@@ -126,6 +132,8 @@ class Snapshot(NamedTuple):
     public: bool
     rated: bool
     practice: bool
+    brisk: bool
+    stand_ins: bool
     token: str
     ready: bool
     options: dict[str, Any]
@@ -174,6 +182,8 @@ class Snapshot(NamedTuple):
             public=game.public,
             rated=game.rated,
             practice=game.practice,
+            brisk=game.brisk,
+            stand_ins=game.stand_ins,
             token=game.token,
             ready=game.ready_at is not None,
             options=game.options,

@@ -11,6 +11,7 @@ from games.engine import Event, Rules, apply, deal, view
 
 from . import choose
 from .orders import ORDERS, ordered_move
+from .plans import casual_plan, left_after, planned_move
 
 # No orders, then each order added to those before it.
 ORDER_SETS = tuple(ORDERS[:size] for size in range(len(ORDERS) + 1))
@@ -23,35 +24,54 @@ class Outcome(NamedTuple):
     slowest_think: float  # seconds of processor time, which a busy machine does not inflate
 
 
-def play_game(levels: Sequence[str], rules: Rules, seed: str, orders: Collection[str] = ()) -> Outcome:
-    """One game, a level to a seat. With ``orders``, the bots stand for people who have all given those orders."""
+def play_game(
+    levels: Sequence[str], rules: Rules, seed: str, orders: Collection[str] = (), plan_sizes: Sequence[int] = ()
+) -> Outcome:
+    """One game, a level to a seat. With ``orders``, the bots stand for people who have all given those orders.
+
+    With ``plan_sizes``, each seat plans that many cards after every turn that it has taken in person.
+    """
     rng = random.Random(seed)
     state, events = deal(len(levels), seed, rules)
     logs: list[list[Event]] = [[] for _ in levels]
     waits, slowest, last_in_person = 0, 0.0, None
+    plans: list[list[str]] = [[] for _ in levels]
+    turn_before = 0
     while (seat := state.turn) is not None:
         for reader, log in enumerate(logs):
             log += [event.seen_by(reader) for event in events]
         seen = view(state, seat)
-        move = ordered_move(seen, orders) if orders else None
-        if move is None:
+        move = planned_move(seen, plans[seat]) if state.turn_number != turn_before else None
+        move = move or (ordered_move(seen, orders) if orders else None)
+        if in_person := move is None:
             waits += last_in_person not in (None, seat)
             last_in_person = seat
             began = time.thread_time()
             move = choose(levels[seat], seen, logs[seat], rng)
             slowest = max(slowest, time.thread_time() - began)
+        assert move is not None
+        turn_before = state.turn_number
         state, events = apply(state, move)
+        plans = [left_after(events, planner, plan) if plan else plan for planner, plan in enumerate(plans)]
+        if in_person and plan_sizes:
+            plans[seat] = casual_plan(view(state, seat), plan_sizes[seat])
     assert state.winner is not None
     return Outcome(state.winner, waits, slowest)
 
 
 def series(
-    players: Sequence[str], rules: Rules, seed: str, games: int, orders: Collection[str] = ()
+    players: Sequence[str],
+    rules: Rules,
+    seed: str,
+    games: int,
+    orders: Collection[str] = (),
+    plan_sizes: Sequence[int] = (),
 ) -> Iterator[Outcome]:
     """Games in which everybody moves one seat on each time. Each ``winner`` is a place in ``players``."""
     for number in range(games):
         seated = [(seat - number) % len(players) for seat in range(len(players))]
-        outcome = play_game([players[place] for place in seated], rules, f"{seed}/{number}", orders)
+        sizes = [plan_sizes[place] for place in seated] if plan_sizes else []
+        outcome = play_game([players[place] for place in seated], rules, f"{seed}/{number}", orders, sizes)
         yield outcome._replace(winner=seated[outcome.winner])
 
 

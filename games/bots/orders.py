@@ -7,6 +7,7 @@ from games.engine import COLOR, Move, View
 from .seat import no_play, offered, plays, with_uno
 
 ORDERS = ("draw", "play_drawn", "play_only", "answer")
+BRISK = ORDERS[:3]  # the forced moves, which a brisk table makes for everyone
 
 
 def ordered_move(view: View, orders: Collection[str]) -> Move | None:
@@ -25,7 +26,7 @@ def ordered_move(view: View, orders: Collection[str]) -> Move | None:
     options = plays(view)
     if not options:
         return no_play(view) if "draw" in orders else None
-    if ("play_drawn" if view.drawn else "answer" if view.pending else "play_only") not in orders:
+    if _order_to_play(view) not in orders:
         return None
     move = options[0]
     assert move.card is not None
@@ -34,3 +35,15 @@ def ordered_move(view: View, orders: Collection[str]) -> Move | None:
     if len(options) > 1 or view.takes_hand_of(move) is not None:
         return None
     return with_uno(view, move)
+
+
+def order_for(view: View, move: Move) -> str:
+    """The one of `BRISK` that would have made this move, if any."""
+    forced = ordered_move(view, BRISK)
+    if forced is None or (forced.action, forced.card) != (move.action, move.card):
+        return ""
+    return _order_to_play(view) if move.card else "draw"
+
+
+def _order_to_play(view: View) -> str:
+    return "play_drawn" if view.drawn else "answer" if view.pending else "play_only"

@@ -4,17 +4,19 @@ import argparse
 import json
 import secrets
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
 from tqdm import tqdm
 
 from games.bots import LEVELS
-from games.bots.arena import ORDER_SETS, mean_interval, series, wilson_interval
+from games.bots.arena import ORDER_SETS, Outcome, mean_interval, series, wilson_interval
+from games.bots.orders import BRISK
 from games.engine import CHOICES, MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules
 
 WAIT_GAMES = 200
+PLAN_CARDS = 3
 
 
 def _players(text: str) -> list[str]:
@@ -61,39 +63,68 @@ def _parser() -> argparse.ArgumentParser:
         "--wait-games",
         type=_whole,
         metavar="N",
-        help=f"further games for each set of standing orders, to count waits (default: --games, at most {WAIT_GAMES})",
+        help=f"further games for each set of standing orders, and for plans (default: --games, at most {WAIT_GAMES})",
+    )
+    add(
+        "--plan-cards",
+        type=_whole,
+        default=PLAN_CARDS,
+        metavar="N",
+        help="how many cards a plan holds; 0 leaves plans out (default: %(default)s)",
     )
     add("--json", action="store_true", help="print one line of JSON")
     return parser
 
 
-def _simulate(players: Sequence[str], rules: Rules, seed: str, games: int, wait_games: int) -> dict[str, Any]:
-    wins, slowest, waits = [0] * len(players), 0.0, []
-    with tqdm(total=games + wait_games * len(ORDER_SETS), unit="game", file=sys.stderr, leave=False) as bar:
-        for outcome in series(players, rules, seed, games):
+def _waits(outcomes: Iterable[Outcome]) -> dict[str, Any]:
+    mean, interval = mean_interval([outcome.waits for outcome in outcomes])
+    return {"per_game": round(mean, 2), "interval": interval and [round(end, 2) for end in interval]}
+
+
+def _share(wins: int, games: int) -> list[float]:
+    return [round(end, 4) for end in wilson_interval(wins, games)]
+
+
+def _simulate(
+    players: Sequence[str], rules: Rules, seed: str, games: int, wait_games: int, plan_cards: int
+) -> dict[str, Any]:
+    wins, slowest, waits, plans = [0] * len(players), 0.0, [], None
+    further = len(ORDER_SETS) + (2 if plan_cards else 0)
+    with tqdm(total=games + wait_games * further, unit="game", file=sys.stderr, leave=False) as bar:
+
+        def played(games: int, orders: Sequence[str] = (), plan_sizes: Sequence[int] = ()) -> Iterable[Outcome]:
+            for outcome in series(players, rules, seed, games, orders, plan_sizes):
+                yield outcome
+                bar.update()
+
+        for outcome in played(games):
             wins[outcome.winner] += 1
             slowest = max(slowest, outcome.slowest_think)
-            bar.update()
-        # Orders overrule the bots, so these games are played apart and count for no wins.
-        for orders in ORDER_SETS if wait_games else ():
-            counts = []
-            for outcome in series(players, rules, seed, wait_games, orders):
-                counts.append(outcome.waits)
-                bar.update()
-            mean, interval = mean_interval(counts)
-            rounded = interval and [round(end, 2) for end in interval]
-            waits.append({"orders": list(orders), "per_game": round(mean, 2), "interval": rounded})
+        # Orders and plans overrule the bots, so these games are played apart and count for no wins.
+        if wait_games:
+            waits = [{"orders": list(orders), **_waits(played(wait_games, orders))} for orders in ORDER_SETS]
+        if wait_games and plan_cards:
+            everyone, alone = [plan_cards] * len(players), [plan_cards] + [0] * (len(players) - 1)
+            plans = {"cards": plan_cards, **_waits(played(wait_games, BRISK, everyone))}
+            won = sum(outcome.winner == 0 for outcome in played(wait_games, BRISK, alone))
+            plans |= {"lone_wins": won, "lone_interval": _share(won, wait_games)}
     return {
         "players": list(players),
         "rules": asdict(rules),
         "seed": seed,
         "games": games,
         "wins": wins,
-        "intervals": [[round(end, 4) for end in wilson_interval(won, games)] for won in wins],
+        "intervals": [_share(won, games) for won in wins],
         "slowest_think_ms": round(slowest * 1000, 2),
         "wait_games": wait_games,
         "waits": waits,
+        "plans": plans,
     }
+
+
+def _waits_line(name: str, row: dict[str, Any]) -> str:
+    interval = "  {:.1f} to {:.1f}".format(*row["interval"]) if row["interval"] else ""
+    return f"{name:<38}{row['per_game']:>7.1f}{interval}"
 
 
 def _in_words(report: dict[str, Any]) -> str:
@@ -104,9 +135,11 @@ def _in_words(report: dict[str, Any]) -> str:
     lines += ["", f"Slowest move: {report['slowest_think_ms']} ms of processor time"]
     if report["waits"]:
         lines += ["", f"Waits per game (games for each set of standing orders: {report['wait_games']})"]
-        for row in report["waits"]:
-            interval = "  {:.1f} to {:.1f}".format(*row["interval"]) if row["interval"] else ""
-            lines.append(f"{', '.join(row['orders']) or 'none':<38}{row['per_game']:>7.1f}{interval}")
+        lines += [_waits_line(", ".join(row["orders"]) or "none", row) for row in report["waits"]]
+    if plans := report["plans"]:
+        share, (low, high) = plans["lone_wins"] / report["wait_games"], plans["lone_interval"]
+        lines += [_waits_line(f"brisk, with plans of {plans['cards']}", plans), ""]
+        lines.append(f"The first player, when only they plan, wins {share:.1%} ({low:.1%} to {high:.1%})")
     return "\n".join(lines)
 
 
@@ -117,7 +150,7 @@ def main(argv: Sequence[str]) -> int:
     seed = secrets.token_hex(4) if args.seed is None else args.seed
     wait_games = min(args.games, WAIT_GAMES) if args.wait_games is None else args.wait_games
     try:
-        report = _simulate(args.players, rules, seed, args.games, wait_games)
+        report = _simulate(args.players, rules, seed, args.games, wait_games, args.plan_cards)
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         return 130

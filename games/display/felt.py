@@ -22,6 +22,7 @@ class Sitter(NamedTuple):
     catchable: bool
     online: bool
     away: bool
+    stand_in: bool
     avatar: tuple[str, ...]  # empty where the players are only names
 
     @property
@@ -57,6 +58,7 @@ def felt(
             catchable=bool(players) and number in catchable,
             online=bool(players) and players[number].online,
             away=bool(players and players[number].away),
+            stand_in=bool(players) and players[number].held,
             avatar=tuple(players[number].avatar) if players else (),
         )
         for number in ((bottom + step) % size for step in range(size))

@@ -24,6 +24,7 @@ class HandCard(NamedTuple):
     playable: bool
     value: str  # the move, when one tap makes it
     opens: str  # otherwise, the id of the choice or the reason that a tap shows
+    rank: int  # in the plan; 0 if it is not there
 
     @property
     def name(self) -> str:
@@ -35,6 +36,7 @@ class Choice(NamedTuple):
     card: Card | None
     question: str
     ways: tuple[Way, ...]
+    field: str = "move"  # that a way's value is sent as
 
 
 class TurnMove(NamedTuple):
@@ -53,6 +55,8 @@ class Actions(NamedTuple):
     turn_moves: tuple[TurnMove, ...]
     confirm: bool
     with_challenges: bool
+    can_plan: bool
+    has_plan: bool
 
 
 class Hand(NamedTuple):
@@ -64,7 +68,7 @@ class Hand(NamedTuple):
     reasons: list[tuple[str, str]]  # each id, and its words
 
 
-def hand(view: View, names: Sequence[str], confirm: bool) -> Hand:
+def hand(view: View, names: Sequence[str], confirm: bool, ranks: Sequence[int] = ()) -> Hand:
     plays: dict[Card, list[Move]] = {}
     for move in view.moves:
         if move.card:
@@ -82,7 +86,8 @@ def hand(view: View, names: Sequence[str], confirm: bool) -> Hand:
         else:
             opens = f"choose-{card}"
             choices[card] = _choice(opens, card, moves, names, view.counts)
-        cards.append(HandCard(card, 1 + place - view.hand.index(card), bool(moves), value, opens))
+        copy, rank = 1 + place - view.hand.index(card), ranks[place] if ranks else 0
+        cards.append(HandCard(card, copy, bool(moves), value, opens, rank))
     turn_moves = [
         TurnMove(move.action, _label(view, move.action), not plays and move.action == "draw")
         for move in view.moves
@@ -91,11 +96,12 @@ def hand(view: View, names: Sequence[str], confirm: bool) -> Hand:
     for action, label, _only in turn_moves if confirm else ():
         choices[action] = Choice(f"confirm-{action}", None, _("Are you sure?"), (Way(f"action={action}", label, None),))
     can_call = any(view.cards_left(move) == 1 for moves in plays.values() for move in moves)
+    waits = view.turn != view.seat
     late_uno = any(move.action == "uno" for move in view.moves)
     return Hand(
         cards=cards,
         size="few" if len(cards) <= 7 else "several" if len(cards) <= 14 else "many",
-        actions=Actions(can_call, late_uno, tuple(turn_moves), confirm, view.rules.challenge),
+        actions=Actions(can_call, late_uno, tuple(turn_moves), confirm, view.rules.challenge, waits, any(ranks)),
         catchable=[(move.target or 0, names[move.target or 0]) for move in view.moves if move.action == "catch"],
         choices=list(choices.values()),
         reasons=[(name, _(why.value)) for name, why in refusals.items()],

@@ -48,6 +48,7 @@ class GameRow(NamedTuple):
     status: str
     rules: Rules
     terms: str
+    customs: list[str]
     size: int
     seated: list[Seated]
     others: list[Seated]  # all but the person whose list it is
@@ -75,6 +76,7 @@ class GameRow(NamedTuple):
             status=game.status,
             rules=game.rules,
             terms=_terms(game),
+            customs=rules.customs(game.brisk, game.stand_ins),
             size=game.size,
             seated=list(seated.values()),
             others=[seated[seat] for seat in seats if subject is None or seat.user != subject],
@@ -93,15 +95,16 @@ class InvitationRow(NamedTuple):
     inviter: str
     rules: Rules
     terms: str
+    customs: list[str]
 
     @classmethod
     def of(cls, invitation: Invitation) -> Self:
         game = invitation.game
-        return cls(game_id=game.pk, inviter=invitation.inviter, rules=game.rules, terms=_terms(game))
+        return cls(game.pk, invitation.inviter, game.rules, _terms(game), rules.customs(game.brisk, game.stand_ins))
 
 
 def _terms(game: Game) -> str:
-    return rules.summary(game.rules, game.turn_seconds, game.rated)
+    return rules.summary(game.rules, game.turn_seconds, game.rated, game.brisk)
 
 
 def _outcome(seats: Iterable[Seat], reader: User | None) -> str:

@@ -87,10 +87,27 @@ def in_full(rules: Rules) -> list[tuple[str, str]]:
     return [(str(OPTIONS[option].label), value_name(option, value)) for option, value in asdict(rules).items()]
 
 
-def summary(rules: Rules, turn_seconds: int, rated: bool) -> str:
+def summary(rules: Rules, turn_seconds: int, rated: bool, brisk: bool = False) -> str:
     parts = [name(rules), gettext("%(time)s a turn") % {"time": duration(turn_seconds)}]
     if rules.target:
         parts.append(value_name("target", rules.target))
+    if brisk:
+        parts.append(gettext("Brisk"))
     if rated:
         parts.append(gettext("Rated"))
     return " · ".join(parts)
+
+
+def customs(brisk: bool, stand_ins: bool) -> list[str]:
+    """What the site does for people at this table, which they should know before they sit down."""
+    lines = []
+    if brisk:
+        lines.append(
+            gettext(
+                "This table is brisk: when you have no choice, the site draws or plays for you, "
+                "unless you change your standing orders."
+            )
+        )
+    if stand_ins:
+        lines.append(gettext("If you leave the page and miss a turn, a stand-in plays for you until you are back."))
+    return lines

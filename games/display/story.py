@@ -50,6 +50,8 @@ def lines(number: int, by: str, events: Sequence[Event], names: Sequence[str], r
         text = _sentence(event, by, names, reader)
         if place == 0 and by == By.ORDER:
             text += " " + _("(standing order)")
+        elif place == 0 and by == By.PLAN:
+            text += " " + _("(as planned)")
         elif place == 0 and by == By.STAND_IN:
             text += " " + _("(stand-in)")
         card = event.cards[0] if event.kind in ("play", "deal") else None

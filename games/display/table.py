@@ -13,7 +13,7 @@ from games.engine import Event, Rules, View
 from games.models import MAX_EXTENSIONS, SLOW_CLOCK, By, Status
 from games.snapshot import SPECTATOR_MOVES, Player, Snapshot, moment
 
-from . import ending, rules, scores, sharing, story, waiting_room
+from . import ending, planner, rules, scores, sharing, story, waiting_room
 from .felt import felt
 from .hand import hand
 from .turn_bar import is_last_chance, turn_bar
@@ -25,12 +25,18 @@ class About(NamedTuple):
     rules: Rules
     turn_seconds: int
     rated: bool
+    brisk: bool
+    stand_ins: bool
     seed_sha256: str
     profiles: tuple[tuple[str, str], ...]  # each username, and the name at this table
 
     @property
     def terms(self) -> str:
-        return rules.summary(self.rules, self.turn_seconds, self.rated)
+        return rules.summary(self.rules, self.turn_seconds, self.rated, self.brisk)
+
+    @property
+    def customs(self) -> list[str]:
+        return rules.customs(self.brisk, self.stand_ins)
 
 
 class Tools(NamedTuple):
@@ -41,6 +47,7 @@ class Tools(NamedTuple):
     elsewhere: int  # other games that wait for the reader
     game_id: str
     my_turn: bool
+    goes_on: bool  # to the next game by itself, after a move
 
 
 class RecapHeading(NamedTuple):
@@ -51,6 +58,16 @@ class RecapHeading(NamedTuple):
 def is_turn_of(snapshot: Snapshot, user: User | None) -> bool:
     me = snapshot.player(user)
     return me is not None and snapshot.position is not None and snapshot.position["turn"] == me.number
+
+
+def goes_on_from(snapshot: Snapshot, user: User | None, elsewhere: int) -> bool:
+    """Whether to lead somebody who has moved here to their next game: not while there is more to see or do."""
+    me = snapshot.player(user)
+    if not (user and user.auto_next and elsewhere and me and snapshot.position) or snapshot.turn_seconds < SLOW_CLOCK:
+        return False
+    view = snapshot.view(me.number)
+    round_ended = snapshot.last_round is not None and snapshot.last_round["move"] >= me.last_move
+    return view.turn is not None and not (view.moves or snapshot.players[view.turn].bot or round_ended)
 
 
 def render(
@@ -68,7 +85,15 @@ def render(
         "me": me,
         "title": snapshot.title if me else "",
         "new_links": [] if over else [(guest, by, moment(at)) for guest, by, at in snapshot.new_links],
-        "about": About(snapshot.rules, snapshot.turn_seconds, snapshot.rated, snapshot.seed_sha256, profiles),
+        "about": About(
+            snapshot.rules,
+            snapshot.turn_seconds,
+            snapshot.rated,
+            snapshot.brisk,
+            snapshot.stand_ins,
+            snapshot.seed_sha256,
+            profiles,
+        ),
         "csrf_token": csrf_token,
         "turn_link": turn_link,
     }
@@ -76,7 +101,8 @@ def render(
         return render_to_string("table/waiting.html", common | waiting_room.context(snapshot, me))
     dealt = context(snapshot, me, bool(user and user.confirm_moves))
     chats = me is not None and has_chat(snapshot)
-    dealt["tools"] = Tools(chats, unread, elsewhere, snapshot.id if elsewhere else "", dealt["my_turn"])
+    goes_on = goes_on_from(snapshot, user, elsewhere)
+    dealt["tools"] = Tools(chats, unread, elsewhere, snapshot.id if elsewhere else "", dealt["my_turn"], goes_on)
     return render_to_string("table/table.html", common | dealt)
 
 
@@ -103,9 +129,11 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
     waits_for = on_turn if playing and not my_turn and on_turn and _moves_by_hand(on_turn) else None
     since = me.last_move if me else snapshot.version - SPECTATOR_MOVES
     recap = recap_of(snapshot, me, since)
+    ranks = [rank for rank, _step in planner.marks(view, me.plan)] if me and me.plan else []
     return {
         "felt": felt(view, names, snapshot.players, snapshot.called),
-        "hand": hand(view, names, confirm),
+        "hand": hand(view, names, confirm, ranks),
+        "forced": me.forced if me and playing and not my_turn else "",
         "bar": turn_bar(view, snapshot.players, me),
         "playing": playing,
         "my_turn": my_turn,
@@ -131,7 +159,7 @@ def has_chat(snapshot: Snapshot) -> bool:
 
 
 def _moves_by_hand(player: Player) -> bool:
-    return not (player.bot or player.gone or player.stand_in)
+    return not (player.bot or player.gone or player.stand_in or player.held)
 
 
 def _reminder(snapshot: Snapshot, player: Player) -> sharing.Reminder | None:
@@ -148,8 +176,8 @@ def recap_of(snapshot: Snapshot, me: Player | None, since: int) -> list[story.Li
     for entry in snapshot.recent:
         if entry.number >= since:
             events = [Event.from_json(event).seen_by(seat) for event in entry.events]
-            # An order tells what its owner could not play, so nobody else learns of it while the game runs.
-            secret = entry.by == By.ORDER and events[0].seat != seat and snapshot.status == Status.PLAYING
+            # An order or a plan tells of its owner's hand, so nobody else learns of it while the game runs.
+            secret = entry.by in (By.ORDER, By.PLAN) and events[0].seat != seat and snapshot.status == Status.PLAYING
             lines += story.lines(entry.number, By.PLAYER if secret else entry.by, events, names, seat)
     return lines
 

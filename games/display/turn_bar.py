@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from games.bots.plans import stands_aside_for
 from games.engine import View
 from games.models import MAX_MISSES
 from games.snapshot import Player
@@ -27,17 +28,33 @@ def turn_bar(view: View, players: list[Player], me: Player | None) -> TurnBar:
     if view.turn is None:
         won = me is not None and view.winner == me.number
         return TurnBar("won" if won else "over", story.result(view, [player.name for player in players]))
+    if me and me.held:
+        return TurnBar("", _("A stand-in holds your seat"))
     if is_last_chance(view, me):
         return TurnBar("mine last-chance", _("Your turn: last chance"), _prompt(view), "prompt")
     if view.turn == view.seat:
-        return TurnBar("mine", _("Your turn"), _prompt(view), "prompt")
+        return TurnBar("mine", _("Your turn"), _why_not_planned(view, me) or _prompt(view), "prompt")
     on_turn = players[view.turn]
     heading = _("Waiting for %(name)s") % {"name": on_turn.name}
+    if on_turn.held:
+        return TurnBar("", heading, _("A stand-in plays until they are back."))
     if on_turn.gone:
         return TurnBar("", heading, _("Their account is suspended, so they are passed at each deadline."), "suspended")
     if on_turn.stand_in and on_turn.away:
         return TurnBar("", heading, _("Away until %(until)s: a stand-in moves.") % {"until": times.when(on_turn.away)})
     return TurnBar("", heading, "" if me else _("You are watching. No hand is shown."))
+
+
+def _why_not_planned(view: View, me: Player | None) -> str:
+    """A challenge, a penalty and a drawn card have more urgent words of their own."""
+    if not me or not me.plan or view.pending or view.drawn:
+        return ""
+    match stands_aside_for(view, me.plan):
+        case "catch" | "one_card":
+            return _("Your plan stands aside: somebody has one card.")
+        case "swap":
+            return _("Your plan stands aside: hands would change.")
+    return ""
 
 
 def _prompt(view: View) -> str:

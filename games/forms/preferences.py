@@ -43,6 +43,10 @@ class GameOrdersForm(forms.Form):
     )
 
 
+class OneMoreOrderForm(forms.Form):
+    also = forms.ChoiceField(choices=[("draw", _DRAW), *_OTHER_ORDERS])
+
+
 class SleepForm(PreferencesForm):
     class Meta:
         model = User

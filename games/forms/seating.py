@@ -23,7 +23,7 @@ MAX_TARGET = 2000
 _CLOCKS = (30, 60, 300, 900, 3600, 4 * 3600, 12 * 3600, DAY, 2 * DAY, 3 * DAY, 7 * DAY)
 _TARGETS = (0, 100, 200, 300, 500, 1000)
 # A tick for “public” left over from another day would give an invitee's seat to a stranger.
-_NOT_REMEMBERED = ("invite", "recent", "public", "name", "title", "shown_preset")
+_NOT_REMEMBERED = ("invite", "recent", "public", "name", "title", "shown_preset", "brisk", "stand_ins")
 
 
 # What each way of starting sets in the form.
@@ -79,6 +79,16 @@ class NewGameForm(forms.Form):
     bot_level = forms.ChoiceField(label=_("Their level"), required=False, choices=BOT_NAMES.items(), initial="casual")
     public = forms.BooleanField(label=_("Open table: anyone can join from the lobby, and watch"), required=False)
     rated = forms.BooleanField(label=_("Rated: the result counts on the leaderboard"), required=False)
+    brisk = forms.BooleanField(
+        label=_("Brisk: forced moves play themselves"),
+        help_text=_("The site draws, plays the drawn card and plays the only card, so the game waits far less."),
+        required=False,
+    )
+    stand_ins = forms.BooleanField(
+        label=_("A stand-in plays for whoever leaves the page"),
+        help_text=_("For clocks under an hour. It starts after one missed turn, and stops when they are back."),
+        required=False,
+    )
     preset = forms.ChoiceField(required=False, choices=rules.PRESET_NAMES.items(), initial="house")
 
     def __init__(self, user: User, data: Any = None, kind: str = "") -> None:
@@ -86,6 +96,7 @@ class NewGameForm(forms.Form):
         last_time = {name: value for name, value in last_time.items() if name not in _NOT_REMEMBERED}
         kind, preset = kind if kind in KINDS else kind_of(last_time), last_time.get("preset", "house")
         initial = _words(engine.PRESETS[preset]) | last_time | ({} if kind == kind_of(last_time) else KINDS[kind])
+        initial |= {"brisk": kind == "friends", "stand_ins": kind == "live"}
         super().__init__(data, initial=initial | {"kind": kind, "shown_preset": preset})
         self.user = user
         if not user.is_guest or user.shown_name:

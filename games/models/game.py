@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts import avatars
 from accounts.models import DrawOrder, User, new_token
 from games import engine
+from games.bots.orders import BRISK
 from unosite import fixed_sql
 
 # From these clocks up, a game has turn mail, and respects sleeping hours.
@@ -56,6 +57,7 @@ class By(models.TextChoices):
 
     PLAYER = "player"
     ORDER = "order"
+    PLAN = "plan"
     BOT = "bot"
     STAND_IN = "stand_in"
     SITE = "site"
@@ -71,6 +73,8 @@ class Game(models.Model):
     public = models.BooleanField(default=False)
     rated = models.BooleanField(default=False)
     practice = models.BooleanField(default=False)  # against a bot, with the clock out of sight and no news
+    brisk = models.BooleanField(default=False)  # forced moves play themselves
+    stand_ins = models.BooleanField(default=False)  # at a live table, they hold the seats of those who have gone
     shared = models.BooleanField(default=False)  # anyone with the link may watch the replay
     token = models.CharField(max_length=32, unique=True, default=new_token)
     rematch = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
@@ -192,13 +196,16 @@ class Seat(models.Model):
     bot = models.CharField(max_length=8, blank=True)  # its level
     name = models.CharField(max_length=80, blank=True)  # the person's name at this table; empty: their username
     orders = models.JSONField(null=True, blank=True)  # empty: the person's default
+    forced = models.CharField(max_length=10, blank=True)  # the order that would have made their last move by hand
+    plan = models.JSONField(default=list, blank=True)  # as `bots.plans` writes it
+    held = models.BooleanField(default=False)  # by a stand-in, until its player is back at the table
     # Somebody else has had a link to this hand. It is kept here, where nothing done with that link can erase it.
     relinked_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     relinked_at = models.DateTimeField(null=True, blank=True)
     misses = models.PositiveSmallIntegerField(default=0)  # in a row
     last_move = models.PositiveIntegerField(default=0)  # the last one made by hand
     last_read = models.PositiveBigIntegerField(default=0)  # in the chat
-    in_view_until = models.DateTimeField(null=True, blank=True)  # kept only for people with a device or a webhook
+    in_view_until = models.DateTimeField(null=True, blank=True)  # kept for a device, a webhook or a stand-in
 
     # Written when the game ends.
     won = models.BooleanField(default=False)
@@ -229,7 +236,8 @@ class Seat(models.Model):
         if not self.user:
             return []
         draws = self.user.draw_order == DrawOrder.ALWAYS or (self.user.draw_order == DrawOrder.SLOW and self.game.slow)
-        return ["draw", *self.user.other_orders] if draws else list(self.user.other_orders)
+        first = BRISK if self.game.brisk else ["draw"] if draws else []
+        return list(dict.fromkeys([*first, *self.user.other_orders]))
 
 
 class LoggedMove(models.Model):

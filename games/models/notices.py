@@ -25,6 +25,7 @@ class Notice(Outgoing):
         REMINDER = "reminder"
         WARNING = "warning"
         PASSED = "passed"
+        HELD = "held"  # their seat, by a stand-in
         RESIGNED = "resigned"
         OVER = "over"
         EXPIRED = "expired"

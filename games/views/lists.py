@@ -5,6 +5,7 @@ from functools import partial
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import F
+from django.forms import CheckboxInput
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -17,7 +18,7 @@ from games.display.lists import GameRow, InvitationRow, with_seats
 from games.forms.seating import LobbyFilter
 from games.models import Status
 from games.services.notify import reach
-from games.services.people import own_games, profiles
+from games.services.people import own_games, preferences, profiles
 from games.services.refusals import NeedsAccount, Refused
 from games.services.seating import lobby
 
@@ -66,7 +67,8 @@ def open_tables(request: HttpRequest) -> HttpResponse:
 def play_now(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         try:
-            return redirect(lobby.play_now(member(request), **LobbyFilter(request.POST).chosen()))
+            brisk = CheckboxInput().value_from_datadict(request.POST, request.FILES, "brisk")
+            return redirect(lobby.play_now(member(request), brisk=brisk, **LobbyFilter(request.POST).chosen()))
         except NeedsAccount as refusal:
             return to_sign_up(request, refusal, reverse("lobby"))
         except Refused as refusal:
@@ -77,3 +79,11 @@ def play_now(request: HttpRequest) -> HttpResponse:
 @require_safe
 def leaderboard(request: HttpRequest) -> HttpResponse:
     return render(request, "people/leaderboard.html", {"leaders": page_of(request, profiles.leaders(), size=50)})
+
+
+@login_required
+@page_or_post
+def auto_next(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        preferences.change(member(request), auto_next=request.POST.get("auto_next") == "on")
+    return redirect("my_games")

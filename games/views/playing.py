@@ -9,20 +9,23 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from accounts.middleware import is_refresh
 from accounts.once import once
 from accounts.sessions import member, viewer
 from accounts.views import page_or_post
-from games.display import story, table as table_display
+from games.display import planner, story, table as table_display
 from games.forms.chat import ChatForm
 from games.forms.moves import read_move, whole_number
-from games.forms.preferences import GameOrdersForm
+from games.forms.plans import change_plan
+from games.forms.preferences import GameOrdersForm, OneMoreOrderForm
 from games.models import SLEEPY_CLOCK, Game, Seat, Status
 from games.services import access
 from games.services.people import chat, guests, own_games
-from games.services.play import turns
+from games.services.play import stand_ins, turns
 from games.services.play.lock import Table, locked
 from games.services.refusals import Refused
 from games.services.seating import opening
@@ -35,6 +38,7 @@ from .players import block_and_say_so
 Action = Callable[[HttpRequest, Table], HttpResponse | None]
 
 _MOVES_A_PAGE = 200
+_SECONDS_TO_SEE_MY_MOVE = 4
 
 
 def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> HttpResponse:
@@ -44,6 +48,9 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
     me = snapshot.player(user)
     if user and not me and snapshot.status == Status.WAITING and access.was_removed(game_id, user):
         return no_seat(request, game_id, refusal.status if refusal else 200)
+    if user and me and me.held and not is_refresh(request):
+        stand_ins.note_looking(game_id, user, looking=True)
+        return show(request, game_id, refusal)
     elsewhere = own_games.count_waiting(user.pk, but=game_id) if user else 0
     beside = _beside_the_table(request, snapshot, me.seat_id) if me else {}
     context = {
@@ -53,8 +60,13 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
         "waiting": elsewhere + 1 if table_display.is_turn_of(snapshot, user) else elsewhere,
         "refusal": refusal,
         "typed": request.POST,
+        "planner": planner.of(snapshot, me),
+        "planning": "plan" in request.GET or "planning" in request.POST,
     }
-    return render(request, "table/page.html", context | beside, status=refusal.status if refusal else 200)
+    response = render(request, "table/page.html", context | beside, status=refusal.status if refusal else 200)
+    if "moved" in request.GET and table_display.goes_on_from(snapshot, user, elsewhere):
+        response.headers["Refresh"] = f"{_SECONDS_TO_SEE_MY_MOVE}; url={reverse('next_game')}?after={game_id}"
+    return response
 
 
 def _beside_the_table(request: HttpRequest, snapshot: Snapshot, seat_id: int) -> dict[str, Any]:
@@ -73,6 +85,7 @@ def _beside_the_table(request: HttpRequest, snapshot: Snapshot, seat_id: int) ->
         "offer_sleep": makes_news and snapshot.turn_seconds >= SLEEPY_CLOCK and user.may_want_sleeping_hours,
         "before_deal": waiting,
         "short_clock": not seat.game.slow,
+        "brisk": snapshot.brisk,
         "has_own_orders": seat.orders is not None,
         "orders": GameOrdersForm(initial={"orders": seat.standing_orders()}),
         "has_chat": table_display.has_chat(snapshot),
@@ -131,9 +144,21 @@ def at_table(action: Action) -> Callable[..., HttpResponse]:
 
 
 @at_table
-def move(request: HttpRequest, table: Table) -> None:
+def move(request: HttpRequest, table: Table) -> HttpResponse | None:
     user = member(request)
     turns.submit(table, user, *read_move(request.POST, table.seat_of(user).number or 0))
+    return _back_to(request, table, "?moved") if user.auto_next else None
+
+
+@at_table
+def plan(request: HttpRequest, table: Table) -> HttpResponse | None:
+    change_plan(table, member(request), request.POST)
+    return _back_to(request, table, "?plan") if "planning" in request.POST else None
+
+
+def _back_to(request: HttpRequest, table: Table, query: str) -> HttpResponse | None:
+    """Without a script, the address must say what the next page is to show."""
+    return None if from_script(request) else redirect(table.game.get_absolute_url() + query)
 
 
 @at_table
@@ -143,8 +168,15 @@ def give_time(request: HttpRequest, table: Table) -> None:
 
 @at_table
 def orders(request: HttpRequest, table: Table) -> None:
-    chosen = None if "default" in request.POST else cleaned(GameOrdersForm(request.POST))["orders"]
-    turns.set_orders(table, member(request), chosen)
+    user = member(request)
+    if "also" in request.POST:
+        given = [*table.seat_of(user).standing_orders(), cleaned(OneMoreOrderForm(request.POST))["also"]]
+        turns.set_orders(table, user, list(dict.fromkeys(given)))
+        messages.success(request, _("Done, for this game. Standing orders for all your games are in your settings."))
+        return
+    turns.set_orders(
+        table, user, None if "default" in request.POST else cleaned(GameOrdersForm(request.POST))["orders"]
+    )
     messages.success(request, _("Your standing orders for this game are saved. They apply from the next move."))
 
 

@@ -34,7 +34,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
     if not posted and "invite" in request.GET:
         form.initial = {**form.initial, "invite": request.GET["invite"], "bots": 0}
     if not posted and "public" in request.GET:
-        form.initial = {**form.initial, "public": True, "bots": 0}
+        form.initial = {**form.initial, "public": True, "bots": 0, "stand_ins": False}
     if form.is_valid():
         data = form.cleaned_data
         bots = (data["bot_level"] or "casual",) * (data["bots"] or 0)
@@ -49,6 +49,8 @@ def new_game(request: HttpRequest) -> HttpResponse:
                 title=data["title"],
                 public=data["public"],
                 rated=data["rated"],
+                brisk=data["brisk"],
+                stand_ins=data["stand_ins"],
                 bots=bots,
                 invitees=data["invitees"],
             )

@@ -14,8 +14,9 @@ from accounts.localize import reading_as
 from accounts.models import MailMode
 from accounts.sessions import viewer
 from accounts.views import page_or_post
-from games.display import link_page, table as table_display
+from games.display import link_page, planner, table as table_display
 from games.forms.moves import read_move
+from games.forms.plans import FIELDS as PLAN_FIELDS, change_plan
 from games.models import Status
 from games.services.notify import in_view, turn_links
 from games.services.notify.turn_links import Link, Run
@@ -38,7 +39,7 @@ def turn_link(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "turn_link/ended.html", status=404)
     # A card chosen in the mail is still to be played in one more tap.
     if _shown_to_its_owner(request, link) and "card" not in request.GET:
-        return redirect("game", link.seat.game_id)
+        return redirect(link.seat.game.get_absolute_url() + ("?plan" if "plan" in request.GET else ""))
     with reading_as(link.user), translation.override(_language(request, link)):
         if not link.user.mail_hand:
             return render(request, "turn_link/ended.html", {"game_id": link.seat.game_id}, status=410)
@@ -59,6 +60,10 @@ def _shown_to_its_owner(request: HttpRequest, link: Link) -> bool:
     return request.method != "POST" and viewer(request) == link.user
 
 
+def _plans(request: HttpRequest) -> bool:
+    return "plan" in request.GET if request.method != "POST" else any(name in request.POST for name in PLAN_FIELDS)
+
+
 def _language(request: HttpRequest, link: Link) -> str:
     """The language button can only set a cookie here, so that comes first."""
     asked = settings.LANGUAGE_COOKIE_NAME in request.COOKIES
@@ -74,6 +79,11 @@ def _act(request: HttpRequest, link: Link, table: Table) -> str:
             raise Refused(_("Log in for a rematch on this clock."))
         opening.rematch(table, link.user)
         return "?moved=yes"
+    if _plans(request):
+        if not run.lasts:
+            raise Stale(_("That turn is already over."))
+        change_plan(table, link.user, request.POST)
+        return "?moved=yes&plan#planner"
     version, move = read_move(request.POST, link.seat.number or 0)
     made = turn_links.own_moves(link, run).get(version)
     if made and (made.action, made.card) == (move.action, move.card):  # a second tap
@@ -90,7 +100,8 @@ def _show(request: HttpRequest, link: Link, refusal: Refused | None = None) -> H
     snapshot = Snapshot.load(link.seat.game_id)
     assert snapshot is not None
     run = turn_links.run_of(link, snapshot.turn_number, snapshot.version)
-    if not (run.lasts and table_display.is_turn_of(snapshot, link.user)):
+    # Somebody who is planning stays with the planner, even if their turn has come.
+    if _plans(request) or not (run.lasts and table_display.is_turn_of(snapshot, link.user)):
         if _shown_to_its_owner(request, link):
             return redirect("game", snapshot.id)
         return _show_what_happened(request, link, snapshot, run, refusal)
@@ -118,13 +129,18 @@ def _show_what_happened(
     moved = bool(turn_links.own_moves(link, run)) and (run.lasts or "moved" in request.GET)
     context |= {"moved": moved, "refusal": refusal}
     context["will_write"] = link.user.mail_mode in (MailMode.EACH, MailMode.DIGEST)
+    context["bot_moves"] &= not _plans(request)
+    # While bots move, the page reloads by itself, and could put a hand to play under a finger that is planning.
+    if run.lasts and not context["bot_moves"]:
+        context["planner"] = planner.of(snapshot, snapshot.player(link.user))
     if run.lasts and snapshot.status == Status.FINISHED:
         seated = snapshot.rematch_id and link.user.seats.filter(game=snapshot.rematch_id).exists()
         context |= link_page.the_end(snapshot, link.user, in_rematch=bool(seated))
     if request.method == "POST":
-        status = refusal.status if refusal and "rematch" in request.POST and run.lasts else 410
+        status = refusal.status if refusal and run.lasts and ("rematch" in request.POST or _plans(request)) else 410
     else:
-        expected = "result" in context or context["bot_moves"] or ("moved" in request.GET and moved)
+        planning = run.lasts and _plans(request)
+        expected = "result" in context or context["bot_moves"] or planning or ("moved" in request.GET and moved)
         status = 200 if expected else 410
     response = render(request, "turn_link/what_happened.html", context, status=status)
     if context["bot_moves"]:

@@ -5,7 +5,7 @@ import { tick } from "./countdown.js";
 import { focusInPlace } from "./focus.js";
 
 // The reader's state, which the server knows nothing of.
-const READERS_OWN = new Set(["open", "data-open", "aria-pressed", "data-sent", "data-fresh"]);
+const READERS_OWN = new Set(["open", "data-open", "aria-pressed", "data-sent", "data-fresh", "data-leaving"]);
 
 export function parse(html) {
   return new DOMParser().parseFromString(html, "text/html");

@@ -83,6 +83,20 @@ function accepted(form, body) {
   }
 }
 
+// For a form whose caller shows the result. Only a failure is told here.
+export async function postQuietly(form, body) {
+  const options = { method: "POST", body, headers: { "X-Live": "look" }, signal: abortAfter(PATIENCE) };
+  try {
+    const response = await fetch(form.getAttribute("action"), options);
+    if (response.status === 204) return alerts.replaceChildren();
+    if (response.redirected || response.status === 403) return location.assign(room.dataset.page);
+    const reason = parse(await response.text()).getElementById("alerts");
+    complain(reason?.textContent.trim() || room.dataset.unsure);
+  } catch {
+    complain(navigator.onLine ? room.dataset.unsure : alerts.dataset.failed);
+  }
+}
+
 export function sendQuietly(live, showPage) {
   async function findOut(body, mayHaveLeft) {
     const known = !mayHaveLeft || wasMade(body) || ((await live.refresh()) && body.has("move"));

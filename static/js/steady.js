@@ -3,7 +3,8 @@
 
 const SETTLING = 350;
 // Calling UNO is never a mistake, and there is a race for it.
-const CONTROLS = ".board :is(button, a, summary, #draw-pile):not(#late-uno), #chosen button";
+const CONTROLS =
+  ".board :is(button, a, summary, #draw-pile):not(#late-uno), #chosen button, #plan-cards :is(button, a), #close-plan";
 
 const timers = new WeakMap();
 

@@ -3,9 +3,12 @@
 import { catchUp, noteSeen, stopCatchingUp } from "./catch-up.js";
 import { showMessages, showUnread } from "./chat.js";
 import { focusInPlace } from "./focus.js";
+import "./keys.js";
 import { keepLive } from "./live.js";
 import { morph, parse } from "./morph.js";
 import { animate, isMine } from "./motion.js";
+import { goOnAfterPlanning, goOnIfDone } from "./onward.js";
+import { closePlannerIfGone, isPlannerBehind, planQuietly } from "./planner.js";
 import "./round-end.js";
 import { isMoving, liftedBox, sendQuietly, tableChanged } from "./sending.js";
 import { cue, showMuted } from "./sound.js";
@@ -26,7 +29,8 @@ const live = keepLive({
     const offered = Number(byId("next-game")?.querySelector(".count").textContent ?? 0);
     const nextGameChanged = elsewhere !== undefined && elsewhere !== offered && byId("tools");
     const chatBehind = byId("chat-log") && byId("chat-log").dataset.last !== table.dataset.chat;
-    if ((chatBehind && !document.hidden) || nextGameChanged || before !== table.dataset.status) live.refresh();
+    const pageBehind = nextGameChanged || isPlannerBehind() || before !== table.dataset.status;
+    if ((chatBehind && !document.hidden) || pageBehind) live.refresh();
   },
   onPage: showPage,
 });
@@ -52,6 +56,7 @@ function redraw(fresh) {
   if (hadFocus && !table.contains(document.activeElement)) focusInPlace(byId("status"));
   showUnread();
   showMuted();
+  goOnIfDone();
 }
 
 function showTable(fresh) {
@@ -78,8 +83,9 @@ function showPage(page) {
   for (const region of document.querySelectorAll("[data-region]")) {
     const fresh = page.getElementById(region.id);
     if (fresh && region === table) showTable(fresh);
-    else if (fresh) morph(region, fresh);
+    else if (fresh) steadily(() => morph(region, fresh));
   }
+  closePlannerIfGone();
   const message = showMessages();
   if (message) announce([...message.querySelectorAll("b, .said")]);
 }
@@ -95,4 +101,5 @@ room.addEventListener("keydown", (event) => {
 document.addEventListener("hurry", () => "myTurn" in table.dataset && cue("hurry"));
 
 sendQuietly(live, showPage);
+planQuietly(live, goOnAfterPlanning);
 catchUp(room.dataset.skip);

@@ -1,4 +1,4 @@
-"""Whether somebody is looking at a table, and so needs no push about it."""
+"""Whether somebody is looking at a table, and so needs no push about it, and no stand-in."""
 
 from datetime import datetime, timedelta
 
@@ -16,13 +16,17 @@ def note(game_id: str, user_id: int, looking: bool) -> bool:
     """Returns whether that matters for this person."""
     if not news.destinations_of(user_id):
         return False
+    write(game_id, user_id, looking)
     now = timezone.now()
-    Seat.objects.filter(game=game_id, user=user_id).update(in_view_until=now + _LASTS if looking else None)
     if not looking:
         # Not one whose lease has begun, which lasts longer than this.
         held = Delivery.objects.filter(user=user_id, notice__game=game_id, attempts=0, due_at__lte=now + _LASTS)
         held.update(due_at=now)
     return True
+
+
+def write(game_id: str, user_id: int, looking: bool) -> None:
+    Seat.objects.filter(game=game_id, user=user_id).update(in_view_until=timezone.now() + _LASTS if looking else None)
 
 
 def until(game_id: str, user_id: int) -> datetime | None:

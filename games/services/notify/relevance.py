@@ -56,6 +56,8 @@ def _still_so(notice: Notice, game: Game, user: User) -> bool:
             return access.was_removed(game.pk, user)
         case Kind.READY:
             return game.status == Status.WAITING and game.ready_at is not None
+        case Kind.HELD:
+            return game.seats.filter(user=user, held=True).exists()
         case Kind.PASSED:
             still_silent = game.seats.filter(user=user, last_move__lt=notice.version, misses__lt=MAX_MISSES)
             return game.status == Status.PLAYING and still_silent.exists()

@@ -37,7 +37,7 @@ def _erase(user: User) -> None:
             rows.all().delete()
         user.deliveries.all().delete()
         user.destinations.all().delete()
-        user.seats.update(name="")
+        user.seats.update(name="", plan=[], forced="")
         user.hosted.update(title="")
         EmailAddress.objects.filter(user=user).delete()
         Block.objects.filter(Q(user=user) | Q(blocked=user)).delete()

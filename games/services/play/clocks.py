@@ -36,9 +36,9 @@ def reminder_at(game: Game) -> datetime | None:
 
 
 def machine_moves_at(game: Game, seat: Seat) -> datetime | None:
-    """When a bot, or the stand-in of somebody away, takes the running turn."""
+    """When a bot, or the stand-in of somebody away or gone, takes the running turn."""
     assert game.moved_at is not None
-    return game.stand_in_moves_at(seat.user) if seat.user else game.moved_at + BOT_PAUSE
+    return game.stand_in_moves_at(seat.user) if seat.user and not seat.held else game.moved_at + BOT_PAUSE
 
 
 def expires_at(game: Game) -> datetime:

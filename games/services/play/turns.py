@@ -9,14 +9,15 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games import bots, engine
-from games.bots.orders import ordered_move
+from games.bots.orders import order_for, ordered_move
+from games.bots.plans import planned_move
 from games.engine import Event, Move
 from games.models import MAX_EXTENSIONS, MAX_MISSES, By, LoggedMove, Seat, Status
 from games.services.notify import news
 from games.services.refusals import Refused, Stale
 from unosite import fixed_sql
 
-from . import clocks, endings
+from . import clocks, endings, plans, stand_ins
 from .lock import Table
 
 # Orders could otherwise run for ever, when nobody can play and nothing is left to draw.
@@ -51,14 +52,22 @@ def submit(table: Table, user: User, version: int, move: Move) -> None:
     if version != table.game.version:
         raise Stale(_("The table changed before your move arrived, so it was not made. This is how things stand."))
     turn_before = table.state.turn_number
+    if seat is table.on_turn and move.action != "uno":
+        seat.forced = _order_to_offer(table, seat, move)
     try:
         _log(table, engine.trimmed(table.state, move), By.PLAYER)
     except engine.IllegalMove as illegal:
         raise Refused(_(illegal.refusal.value)) from None
-    seat.misses, seat.last_move = 0, table.game.version
-    fixed_sql.update(seat, ["misses", "last_move"])
+    seat.misses, seat.held, seat.last_move = 0, False, table.game.version
+    fixed_sql.update(seat, ["misses", "held", "last_move", "forced"])
     _settle(table, turn_before, mover=seat)
     table.save()
+
+
+def _order_to_offer(table: Table, seat: Seat, move: Move) -> str:
+    """At a brisk table, whoever makes a forced move by hand has chosen to."""
+    order = "" if table.game.brisk else order_for(engine.view(table.state, seat.number), move)
+    return "" if order in seat.standing_orders() else order
 
 
 def move_for_machine(table: Table) -> None:
@@ -73,11 +82,16 @@ def move_for_machine(table: Table) -> None:
         _log(table, move, By.BOT if seat.bot else By.STAND_IN)
         if seat.bot:
             break
-    if seat.misses:  # a turn taken by the stand-in ends a row of them
-        seat.misses = 0
-        seat.save(update_fields=["misses"])
+    if not seat.held:  # who is away has said so, and who has gone has not
+        _end_row_of_misses(seat)
     _settle(table, turn_before)
     table.save()
+
+
+def _end_row_of_misses(seat: Seat) -> None:
+    if seat.misses:
+        seat.misses = 0
+        seat.save(update_fields=["misses"])
 
 
 def time_out(table: Table) -> None:
@@ -89,13 +103,15 @@ def time_out(table: Table) -> None:
     seat.misses += 1
     seat.save(update_fields=["misses"])
     others = [other for other in table.seats if other.user and other is not seat and other.number not in state.out]
-    if seat.misses < MAX_MISSES:
+    if stand_ins.take_over(table, seat) or seat.misses < MAX_MISSES:
         action = "timeout"
     else:
         action = "abandon" if others and all(other.misses >= MAX_MISSES - 1 for other in others) else "resign"
     _log(table, Move(state.turn, action), By.SITE)
     _settle(table, state.turn_number)
-    if not table.state.finished and (action == "resign" or table.game.slow):
+    if seat.held:
+        news.tell(table.game, [seat.user], news.Kind.HELD)
+    elif not table.state.finished and (action == "resign" or table.game.slow):
         news.tell(table.game, [seat.user], news.Kind.RESIGNED if action == "resign" else news.Kind.PASSED)
     table.save()
 
@@ -112,8 +128,8 @@ def withdraw(table: Table, user: User) -> None:
 def set_orders(table: Table, user: User, orders: list[str] | None) -> None:
     """For this game alone; ``None`` goes back to the person's default. Nobody else's page may show a change."""
     seat = table.seat_of(user)
-    seat.orders = orders
-    seat.save(update_fields=["orders"])
+    seat.orders, seat.forced = orders, ""
+    seat.save(update_fields=["orders", "forced"])
 
 
 def give_time(table: Table, user: User, turn_number: int | None) -> None:
@@ -124,7 +140,7 @@ def give_time(table: Table, user: User, turn_number: int | None) -> None:
     if seat is table.on_turn or seat.number in table.state.out:
         raise Refused(_("Only an opponent can give more time."))
     # More time could carry the turn past the end of their absence. It would be theirs again, with no notice.
-    if any(game.stand_in_moves_at(person) for person in table.people):
+    if table.on_turn and table.on_turn.user and clocks.machine_moves_at(game, table.on_turn):
         raise Refused(_("That player is away, and a stand-in takes this turn."))
     if game.extensions >= MAX_EXTENSIONS:
         raise Refused(_("A turn can be extended at most %(most)d times.") % {"most": MAX_EXTENSIONS})
@@ -148,16 +164,26 @@ def _log(table: Table, move: Move, by: By) -> None:
     entry = LoggedMove(game=game, number=game.version, by=by, at=now, waited=waited, turn_number=before.turn_number)
     entry.move, entry.events = move.as_json(), [event.as_json() for event in events]
     fixed_sql.insert(entry)
+    plans.keep_up(table, events)
 
 
-def _follow_orders(table: Table) -> None:
+def _follow_plans_and_orders(table: Table, turn_before: int) -> None:
     for _link in range(MAX_CHAIN):
-        seat = table.on_turn
-        orders = seat.standing_orders() if seat else None
-        move = ordered_move(engine.view(table.state, table.state.turn), orders) if orders else None
-        if move is None:
+        if (seat := table.on_turn) is None:
             return
-        _log(table, move, By.ORDER)
+        # A turn that has stopped for its player is theirs to finish, whatever they plan meanwhile.
+        plan = seat.plan if table.state.turn_number != turn_before else []
+        if not (orders := seat.standing_orders()) and not plan:
+            return
+        view, turn_before = engine.view(table.state, seat.number), table.state.turn_number
+        if plan and (move := planned_move(view, plan)):
+            _log(table, move, By.PLAN)
+            if not seat.held:
+                _end_row_of_misses(seat)
+        elif move := ordered_move(view, orders):
+            _log(table, move, By.ORDER)
+        else:
+            return
 
 
 def _settle(table: Table, turn_before: int, mover: Seat | None = None) -> None:
@@ -166,7 +192,9 @@ def _settle(table: Table, turn_before: int, mover: Seat | None = None) -> None:
     only_bots = all(seat.bot or seat.number in table.state.out for seat in table.seats)
     if only_bots and table.state.turn is not None:
         _log(table, Move(table.state.turn, "abandon"), By.SITE)
-    _follow_orders(table)
+    _follow_plans_and_orders(table, turn_before)
+    if game.stand_ins:
+        stand_ins.leave_if_alone(table)
     game.position = table.state.as_json()
     if table.state.turn_number == turn_before:
         return
@@ -174,6 +202,6 @@ def _settle(table: Table, turn_before: int, mover: Seat | None = None) -> None:
     clocks.start_turn(game, seat)
     if seat is None:
         endings.finish(table)
-    elif seat.user:
+    elif seat.user and not seat.held:
         own = seat is mover and game.version == version
         news.turn_began(game, seat.user, first=turn_before == 0, by_own_move=own)

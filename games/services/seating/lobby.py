@@ -17,8 +17,8 @@ _LIVE_TURN_SECONDS = 60
 _SLOW_TURN_SECONDS = 24 * 3600
 
 
-def play_now(user: User, pace: str, preset: str, rated: str) -> Game:
-    """The longest-waiting open table that fits, or else a new one."""
+def play_now(user: User, pace: str, preset: str, rated: str, brisk: bool = False) -> Game:
+    """The longest-waiting open table that fits, or else a new one, which may be brisk."""
     fitting = public_games(user, Status.WAITING, pace, preset, rated).order_by("created_at")
     # A live table whose host has gone would not be dealt now, or perhaps ever.
     promising = Q(turn_seconds__gte=SLOW_CLOCK) | Q(host__last_seen__gt=timezone.now() - waiting_room.PRESENT)
@@ -33,7 +33,7 @@ def play_now(user: User, pace: str, preset: str, rated: str) -> Game:
         return own
     seconds = _LIVE_TURN_SECONDS if pace == "live" else _SLOW_TURN_SECONDS
     return opening.open_table(
-        user, 2, seconds, engine.PRESETS.get(preset, engine.HOUSE), public=True, rated=rated == "yes"
+        user, 2, seconds, engine.PRESETS.get(preset, engine.HOUSE), public=True, rated=rated == "yes", brisk=brisk
     )
 
 

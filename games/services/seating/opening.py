@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games import engine
-from games.models import Game, Status
+from games.models import SLOW_CLOCK, Game, Status
 from games.services.play.lock import Table, locked
 from games.services.refusals import NeedsAccount, Refused, Stale, hold_active, limit_rate
 
@@ -30,6 +30,8 @@ def open_table(
     public: bool = False,
     rated: bool = False,
     practice: bool = False,
+    brisk: bool = False,
+    stand_ins: bool = False,
     bots: tuple[str, ...] = (),
     invitees: tuple[User, ...] = (),
 ) -> Game:
@@ -50,6 +52,8 @@ def open_table(
             public=public,
             rated=rated,
             practice=practice,
+            brisk=brisk,
+            stand_ins=stand_ins and turn_seconds < SLOW_CLOCK,
         )
         new_seat(game, [], host)
         with locked(game.pk) as table:
@@ -96,6 +100,8 @@ def rematch(table: Table, user: User, only_join: bool = False) -> Game:
         title=game.title,
         rated=game.rated,
         practice=game.practice,
+        brisk=game.brisk,
+        stand_ins=game.stand_ins,
         bots=bots,
         invitees=invitees,
     )

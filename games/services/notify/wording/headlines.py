@@ -33,13 +33,13 @@ def of_turn(kind: str, snapshot: Snapshot, user: User) -> str:
 def of_news(kind: str, snapshot: Snapshot, user: User) -> Headline:
     """Any notice that is not about a waiting turn."""
     me, names = snapshot.player(user), {"names": story.opponents(snapshot.players, user)}
-    terms = rules.summary(snapshot.rules, snapshot.turn_seconds, snapshot.rated)
+    terms = rules.summary(snapshot.rules, snapshot.turn_seconds, snapshot.rated, snapshot.brisk)
     to_table = site_link("game", snapshot.id), _("Open the table")
     to_lobby = site_link("lobby"), _("Find another game")
     match kind:
         case Kind.INVITED:
             title = _("%(name)s invites you to play UNO") % {"name": user.invitations.get(game_id=snapshot.id).inviter}
-            lines = [terms, *rules.changes(snapshot.rules)]
+            lines = [terms, *rules.changes(snapshot.rules), *rules.customs(snapshot.brisk, snapshot.stand_ins)]
             return Headline(title, lines, site_link("invitation", snapshot.id), _("See the invitation"))
         case Kind.DECLINED:
             lines = [terms, _("You can invite somebody else, start with fewer players, or cancel the game.")]
@@ -54,6 +54,9 @@ def of_news(kind: str, snapshot: Snapshot, user: User) -> Headline:
             if me and me.misses >= MAX_MISSES - 1:
                 lines.append(_("That is two in a row. If you miss the next turn too, your seat is resigned."))
             return Headline(_("You were passed in your game against %(names)s") % names, lines, *to_table)
+        case Kind.HELD:
+            lines = [_("You missed a turn. Open the table, and the seat is yours again.")]
+            return Headline(_("A stand-in holds your seat in your game against %(names)s") % names, lines, *to_table)
         case Kind.RESIGNED:
             lines = [_("You missed three turns in a row, so your seat was resigned.")]
             return Headline(_("You are out of your game against %(names)s") % names, lines, *to_table)

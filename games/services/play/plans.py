@@ -1,0 +1,62 @@
+"""A seat's plan. It is secret, so a change writes the seat alone: no revision is counted, and nothing is pushed."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from games.bots.plans import card_of, left_after
+from games.engine import Event, Refusal
+from games.models import Seat
+from games.services.refusals import Refused
+from unosite import fixed_sql
+
+from .lock import Table
+
+
+def replace(table: Table, user: User, plan: Sequence[str]) -> None:
+    """This never makes a move, not even on the person's turn: a plan is looked at only as a turn begins."""
+    seat = table.seat_of(user)
+    if Counter(map(card_of, plan)) - _hand(table, seat):
+        raise Refused(_(Refusal.NOT_IN_HAND.value))
+    _keep(seat, list(plan))
+
+
+def add(table: Table, user: User, steps: Sequence[str]) -> None:
+    """A card that is in the plan already, as after a second tap, stays where it is."""
+    seat = table.seat_of(user)
+    hand, plan = _hand(table, seat), list(seat.plan)
+    for step in steps:
+        if not 0 < hand[card_of(step)] <= [*map(card_of, plan)].count(card_of(step)):
+            plan.append(step)
+    replace(table, user, plan)
+
+
+def drop(table: Table, user: User, step: str) -> None:
+    """Of twins, the later one goes."""
+    backwards = table.seat_of(user).plan[::-1]
+    if step in backwards:
+        backwards.remove(step)
+    replace(table, user, backwards[::-1])
+
+
+def keep_up(table: Table, events: Sequence[Event]) -> None:
+    """After each move, so that a plan never names a card that has left the hand."""
+    for number, seat in enumerate(table.seats):
+        if seat.plan:
+            _keep(seat, left_after(events, number, seat.plan))
+
+
+def _hand(table: Table, seat: Seat) -> Counter[str]:
+    if seat.number is None:
+        raise Refused(_("The cards have not been dealt."))
+    if table.state.finished or seat.number in table.state.out:
+        raise Refused(_((Refusal.FINISHED if table.state.finished else Refusal.OUT).value))
+    return Counter(table.state.hands[seat.number])
+
+
+def _keep(seat: Seat, plan: list[str]) -> None:
+    if plan != seat.plan:
+        seat.plan = plan
+        fixed_sql.update(seat, ["plan"])

@@ -1,0 +1,47 @@
+"""At a live table with stand-ins, one holds the seat of whoever has gone, for as long as anybody else is there."""
+
+from django.utils import timezone
+
+from accounts.models import User
+from games.models import Seat, Status
+from games.services.notify import in_view
+
+from .lock import Table, locked
+
+
+def take_over(table: Table, seat: Seat) -> bool:
+    """The seat has just missed a turn. Returns whether a stand-in now holds it."""
+    if not table.game.stand_ins or _is_here(seat) or not _anybody_here(table):
+        return False
+    seat.held, seat.misses = True, 1
+    seat.save(update_fields=["held", "misses"])
+    return True
+
+
+def leave_if_alone(table: Table) -> None:
+    """With nobody to play for, the clocks run out as at any table, and the game is abandoned."""
+    if table.on_turn is None or not _anybody_here(table):
+        for seat in (seat for seat in table.seats if seat.held):
+            seat.held = False
+            seat.save(update_fields=["held"])
+
+
+def note_looking(game_id: str, user: User, looking: bool) -> None:
+    """Whoever looks at the table has their seat back."""
+    in_view.write(game_id, user.pk, looking)
+    if looking and Seat.objects.filter(game=game_id, user=user, held=True).exists():
+        with locked(game_id) as table:
+            seat = table.seat_of(user)
+            if seat.held and table.game.status == Status.PLAYING:
+                seat.held, seat.misses = False, 0
+                seat.save(update_fields=["held", "misses"])
+                table.save()
+
+
+def _is_here(seat: Seat) -> bool:
+    """Somebody whose page has no script shows it only by moving."""
+    return not seat.misses or (seat.in_view_until is not None and seat.in_view_until > timezone.now())
+
+
+def _anybody_here(table: Table) -> bool:
+    return any(seat.user and seat.number not in table.state.out and _is_here(seat) for seat in table.seats)

@@ -1,0 +1,50 @@
+// Opens and closes the planner, and saves each tap in it. Only the person closes it, never a turn that arrives:
+// until then the hand that makes moves is out of reach.
+
+import { focusInPlace } from "./focus.js";
+import { closePopup } from "./popups.js";
+import { postQuietly } from "./sending.js";
+import { settle } from "./steady.js";
+
+const byId = (id) => document.getElementById(id);
+const room = document.querySelector(".room");
+let saved = Promise.resolve();
+
+export const isPlanning = () => room.classList.contains("planning");
+// A push brings the table alone. The planner comes with the whole page.
+export const isPlannerBehind = () => isPlanning() && byId("planner")?.dataset.version !== byId("table").dataset.version;
+
+function show(open) {
+  room.classList.toggle("planning", open);
+  settle();
+  if (!open && location.search) history.replaceState(null, "", location.pathname);
+  focusInPlace(open ? byId("planner-heading") : (byId("open-plan") ?? byId("status")));
+}
+
+export function closePlannerIfGone() {
+  if (isPlanning() && !byId("planner")) show(false);
+}
+
+export function planQuietly(live, afterClosing) {
+  // In the order of the taps, which is the plan's.
+  async function save(form, button) {
+    const body = new URLSearchParams(new FormData(form));
+    body.append(button.name, button.value);
+    button.setAttribute("data-sent", "");
+    closePopup();
+    saved = saved.then(() => postQuietly(form, body));
+    await saved;
+    await live.refresh();
+    button.removeAttribute("data-sent");
+  }
+
+  room.addEventListener("click", (event) => {
+    const button = event.target.closest("#planner button, #open-plan, #close-plan");
+    if (!button) return;
+    event.preventDefault();
+    if (button.form) return void save(button.form, button);
+    show(button.id === "open-plan");
+    if (isPlannerBehind()) live.refresh();
+    if (!isPlanning()) saved.then(afterClosing);
+  });
+}
