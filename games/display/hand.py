@@ -104,8 +104,14 @@ def hand(view: View, names: Sequence[str], confirm: bool, ranks: Sequence[int] =
         actions=Actions(can_call, late_uno, tuple(turn_moves), confirm, view.rules.challenge, waits, any(ranks)),
         catchable=[(move.target or 0, names[move.target or 0]) for move in view.moves if move.action == "catch"],
         choices=list(choices.values()),
-        reasons=[(name, _(why.value)) for name, why in refusals.items()],
+        reasons=[(name, _reason(why)) for name, why in refusals.items()],
     )
+
+
+def _reason(why: Refusal) -> str:
+    if why is Refusal.NOT_YOUR_TURN:
+        return _("It is not your turn. To choose cards for it now, plan ahead.")
+    return _(why.value)
 
 
 def _label(view: View, action: str) -> str:

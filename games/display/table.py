@@ -30,6 +30,10 @@ class About(NamedTuple):
     seed_sha256: str
     profiles: tuple[tuple[str, str], ...]  # each username, and the name at this table
 
+    @classmethod
+    def of(cls, game: Snapshot, profiles: tuple[tuple[str, str], ...]) -> "About":
+        return cls(game.rules, game.turn_seconds, game.rated, game.brisk, game.stand_ins, game.seed_sha256, profiles)
+
     @property
     def terms(self) -> str:
         return rules.summary(self.rules, self.turn_seconds, self.rated, self.brisk)
@@ -85,15 +89,7 @@ def render(
         "me": me,
         "title": snapshot.title if me else "",
         "new_links": [] if over else [(guest, by, moment(at)) for guest, by, at in snapshot.new_links],
-        "about": About(
-            snapshot.rules,
-            snapshot.turn_seconds,
-            snapshot.rated,
-            snapshot.brisk,
-            snapshot.stand_ins,
-            snapshot.seed_sha256,
-            profiles,
-        ),
+        "about": About.of(snapshot, profiles),
         "csrf_token": csrf_token,
         "turn_link": turn_link,
     }

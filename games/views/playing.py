@@ -174,9 +174,8 @@ def orders(request: HttpRequest, table: Table) -> None:
         turns.set_orders(table, user, list(dict.fromkeys(given)))
         messages.success(request, _("Done, for this game. Standing orders for all your games are in your settings."))
         return
-    turns.set_orders(
-        table, user, None if "default" in request.POST else cleaned(GameOrdersForm(request.POST))["orders"]
-    )
+    chosen = None if "default" in request.POST else cleaned(GameOrdersForm(request.POST))["orders"]
+    turns.set_orders(table, user, chosen)
     messages.success(request, _("Your standing orders for this game are saved. They apply from the next move."))
 
 

@@ -128,3 +128,17 @@ def timed_out(path):
 
 def unread(name, path):
     return chat.count_unread(_game(path).seats.get(user=_user(name)))
+
+
+def movers(path):
+    """Who or what made each move."""
+    return list(_game(path).log.values_list("by", flat=True))
+
+
+def plan(name, path):
+    return _game(path).seats.get(user=_user(name)).plan
+
+
+def out_of_time(path):
+    """The site's own clock finds that the running turn is over."""
+    Game.objects.filter(pk=_game(path).pk).update(deadline=timezone.now(), due_at=timezone.now())

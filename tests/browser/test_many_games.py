@@ -67,3 +67,50 @@ def test_a_countdown_goes_by_the_servers_clock_when_the_devices_is_wrong(visit, 
     ana.page.clock.install(time=0)
     ana.watch(scene.arranged(MINE, turn_seconds=2 * 3600))
     expect(ana("time[data-countdown]")).to_have_text(re.compile(r"^1 hr 5\d min$"))
+
+
+def test_the_next_game_opens_by_itself_after_my_move_is_shown_unless_i_touch_the_page(visit, scene):
+    first, second, third = (scene.arranged(MINE, turn_seconds=days * DAY) for days in (1, 2, 3))
+    ana = visit("Ana").go("/games/")
+    ana.follow(ana("#auto-next-tick"))
+    ana.watch(first).card("red-3").click()
+    expect(ana("#next-game[data-leaving]")).to_be_visible()
+    assert (ana.path, ana.version) == (first, 1)
+    ana.page.wait_for_url(second)
+    ana.card("red-3").click()
+    expect(ana("#next-game[data-leaving]")).to_be_visible()
+    ana("#open-plan").click()
+    expect(ana("#next-game[data-leaving]")).to_have_count(0)
+    ana("#close-plan").click()
+    ana.page.wait_for_url(third)
+
+
+def test_without_javascript_too(visit, scene):
+    first, second = (scene.arranged(MINE, turn_seconds=days * DAY) for days in (1, 2))
+    scene.prefer("Ana", auto_next=True)
+    ana = visit("Ana", java_script_enabled=False).go(first)
+    ana.follow(ana.card("red-3"))
+    assert (ana.path, ana.version) == (first, 1)
+    ana.page.wait_for_url(second)
+
+
+def test_keys_play_call_uno_draw_and_go_on_and_are_listed(visit, scene):
+    first = scene.arranged({"Ana": "blue-1 wild", "Rui": "red-1 red-2"}, turn_seconds=DAY)
+    second = scene.arranged(MINE, turn_seconds=2 * DAY)
+    ana = visit("Ana").watch(first)
+    keys = ana.page.keyboard
+    keys.press("?")
+    expect(ana("#keys")).to_contain_text("Next game")
+    keys.press("Escape")
+    expect(ana("#keys")).to_be_hidden()
+    for key in "u22":
+        keys.press(key)
+    ana.sees_version(1)
+    assert [(move["card"], move["uno"]) for move in scene.moves(first)] == [("wild", True)]
+    keys.press("n")
+    ana.page.wait_for_url(second)
+    ana("#text").press_sequentially("d2")
+    ana("#status").click()
+    keys.press("d")
+    ana.sees_version(1)
+    assert [move["action"] for move in scene.moves(second)] == ["draw"]

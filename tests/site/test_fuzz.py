@@ -30,7 +30,7 @@ NEW_PASSWORD = {"password1": "another-horse-7", "password2": "another-horse-7"}
 MOVE = {"version": 0, "action": "play", "card": "wild", "color": "red", "count": 1, "uno": "", "target": 0, "seat": 1}
 MOVE |= {"move": ""}
 NEW_GAME = {"seats": 3, "turn_seconds": 60, "invite": "Stranger", "recent": "Opponent", "bots": 0, "public": "on"}
-NEW_GAME |= {"once": "1", "kind": "live", "shown_preset": "house", "title": "Cup"}
+NEW_GAME |= {"once": "1", "kind": "live", "shown_preset": "house", "title": "Cup", "brisk": "", "stand_ins": ""}
 NEW_GAME |= dict.fromkeys(
     ["rated", "bot_level", "preset", "stacking", "pairs", "opening", "challenge", "catch_window", "draw", "target"], ""
 ) | {"seven_zero": ""}
@@ -54,13 +54,15 @@ FORMS = [
     ("/settings/", {"section": "name", "shown_name": "Zé", "avatar_color": "red", "avatar_symbol": "cat"}, ""),
     ("/language/", {"language": "pt-br", "next": "/"}, ""),
     ("/u/{token}", {"List-Unsubscribe": "One-Click"}, "visitor"),
+    *(("/turn/{token}/", {field: "wild:red"}, "visitor") for field in ("plan", "add", "drop")),
     ("/turn/{token}/", MOVE, "visitor"),
+    ("/games/next/auto/", {"auto_next": "on"}, ""),
     ("/games/new/", NEW_GAME, ""),
-    ("/lobby/play/", {"pace": "live", "preset": "house", "rated": "no", "once": "1"}, ""),
+    ("/lobby/play/", {"pace": "live", "preset": "house", "rated": "no", "brisk": "on", "once": "1"}, ""),
     ("/players/{name}/block/", {"undo": ""}, ""),
     ("/records/upload/", {"record": ""}, ""),
-    ("/settings/", {"section": "display", "language": "en", "time_zone": "UTC", "theme": "dark", "confirm_moves": ""},
-     ""),
+    ("/settings/", {"section": "display", "language": "en", "time_zone": "UTC", "theme": "dark", "confirm_moves": "",
+                    "auto_next": ""}, ""),
     ("/settings/", {"section": "mail", "mail_mode": "digest", "digest_hour": 8, "mail_hand": "on"}, ""),
     ("/settings/", {"section": "orders", "draw_order": "slow", "other_orders": "answer"}, ""),
     ("/settings/", {"section": "sleep", "sleep_start": "23:00", "sleep_end": "07:00"}, ""),
@@ -78,6 +80,8 @@ FORMS = [
     (GAME + "move/", MOVE, ""),
     (GAME + "time/", {"turn": 1}, ""),
     (GAME + "orders/", {"orders": "draw"}, ""),
+    (GAME + "orders/", {"also": "draw"}, ""),
+    *((GAME + "plan/", {field: "wild:red", "planning": "on"}, "") for field in ("plan", "add", "drop")),
     (GAME + "chat/", {"text": "hi", "once": "1"}, ""),
     (GAME + "chat/{message_id}/report/", {"block": ""}, ""),
     (GAME + "rematch/", {"only_join": ""}, "finished"),
@@ -92,7 +96,7 @@ QUERIES = {
     "/games/next/": "after",
     "/join/{token}/": "from chat",
     "/guests/": "page",
-    "/turn/{token}/": "card moved",
+    "/turn/{token}/": "card moved plan",
     "/lobby/": "page running pace preset rated",
     "/leaderboard/": "page",
     "/players/{name}/": "page",
@@ -103,7 +107,7 @@ QUERIES = {
     "/accounts/signup/": "next email",
     "/accounts/logout/": "next",
     "/admin/login/": "next",
-    GAME: "chat",
+    GAME: "chat plan moved",
     GAME + "replay/": "step seat listed lang",
 }
 HEADERS = ["Accept-Language", "X-Forwarded-For", "X-Live", "Referer", "Host", "Origin", "Accept", "Cookie"]

@@ -24,7 +24,7 @@ RUI_FIRST = {"turn": 1, "direction": 1}  # whatever the opening card did
 def received(client, user, game):
     """Every page, push, mail and file about this game. ``user`` is None for a spectator."""
     url = game.get_absolute_url()
-    paths = [url, f"{url}log/", f"{url}replay/", f"{url}record.json", "/lobby/", "/players/Rui/"]
+    paths = [url, f"{url}?plan", f"{url}log/", f"{url}replay/", f"{url}record.json", "/lobby/", "/players/Rui/"]
     got = {"push": table.render(Snapshot.loads(Snapshot.load(game.pk).dumps()), user, csrf_token="")}
     if user:
         paths += ["/games/", "/settings/export/"]
@@ -94,7 +94,8 @@ def test_the_comparison_sees_a_change_in_ones_own_hand_everywhere_it_is_shown(as
     game, client = dealt(rui, ana), as_user(ana)
     one, other = (told(client, ana, game, lambda c=card: arranged(game, "wild", c)) for card in ("red-1", "red-2"))
     changed = {name for name in one if one[name] != other[name]}
-    assert changed == {"push", "turn link", "turn", "digest", game.get_absolute_url(), "/settings/export/"}
+    url = game.get_absolute_url()
+    assert changed == {"push", "turn link", "turn", "digest", url, f"{url}?plan", "/settings/export/"}
 
 
 @pytest.mark.parametrize("watching", [False, True], ids=["opponent", "spectator"])
@@ -138,6 +139,27 @@ def test_a_standing_order_looks_like_a_move_by_hand_until_the_end(as_user, ana, 
     story(True)
     make(game, rui, "resign")
     assert client.get(f"/games/{game.pk}/record.json").json()["moves"][1]["by"] == "order"
+
+
+@pytest.mark.parametrize("watching", [False, True], ids=["opponent", "spectator"])
+def test_a_plan_shows_to_nobody_else_nor_does_a_move_that_it_made(as_user, ana, rui, watching):
+    game, user = dealt(rui, ana, public=True), None if watching else ana
+    client, planner = Client() if watching else as_user(ana), as_user(rui)
+    planner.get("/rules/")  # online throughout
+
+    def story(plan, moves):
+        arranged(game, "red-7 red-8 red-9 wild", "red-1 red-2 red-3")
+        assert planner.post(f"/games/{game.pk}/plan/", {"plan": plan}).status_code == 302
+        for mover, card in moves:
+            make(game, mover, "play", card)
+
+    def seen(reader, who, plan, *moves):
+        return told(reader, who, game, lambda: story(plan, moves))
+
+    assert seen(client, user, ["wild:blue", "red-7"]) == seen(client, user, [])
+    assert seen(planner, rui, ["wild:blue", "red-7"]) != seen(planner, rui, [])
+    planned = seen(client, user, ["red-7", "wild:blue"], (ana, "red-1"))
+    assert planned == seen(client, user, [], (ana, "red-1"), (rui, "red-7"))
 
 
 def test_no_list_or_invitation_is_handed_a_game_with_its_seed(as_user, ana, rui, bia):

@@ -165,11 +165,11 @@ def test_and_through_a_bots_turn_which_the_page_waits_for(rui, reader, clock):
 
 def test_the_page_shows_the_card_i_drew_until_the_game_has_moved_on(game, ana, link, reader):
     page = soup(reader.post(link, {"version": 0, "action": "draw"}, follow=True))
-    assert (words(page, "#story"), len(page.select("#kept [role=img]"))) == ("You drew yellow 1.", 5)
+    assert (words(page, "#story"), len(page.select("#plan-cards li"))) == ("You drew yellow 1.", 5)
     make(game, ana, "play", "red-1")
     make(game, ana, "resign")
     page = soup(reader.get(link))
-    assert (words(page, "#story"), page.select("#kept, #placings")) == ("You drew 1 card. Ana played red 1.", [])
+    assert (words(page, "#story"), page.select("#planner, #placings")) == ("You drew 1 card. Ana played red 1.", [])
 
 
 def test_and_the_penalty(game, link, reader):

@@ -1,0 +1,98 @@
+"""Games that wait less: plans, brisk tables and stand-ins."""
+
+from playwright.sync_api import expect
+
+from .audit import faults
+from .players import PHONE, Scriptless, Toucher
+
+WAITING = {"Rui": "red-7 red-8 red-9 green-9", "Ana": "blue-1 red-2 red-3 red-3 wild"}
+
+
+def tap_into_plan(player, card):
+    """A black card takes the first colour, and twins go together."""
+    button = card.locator("button, a")
+    choice = button.get_attribute("href")
+    player.press(button)
+    if choice:
+        player.press(player(f"{choice} [name=add]").nth(0 if "wild" in choice else 1))
+    expect(card.locator(".rank")).to_be_visible()
+
+
+def plan_three(player):
+    player.press(player("#open-plan"))
+    expect(player("#planner")).to_have_attribute("data-version", str(player.version))
+    free = player("#plan-cards li:not(:has(.rank))")
+    while player("#plan-cards .rank").count() < 3 and free.count():
+        tap_into_plan(player, player(f"#{free.first.get_attribute('id')}"))
+    player.press(player("#close-plan"))
+
+
+def test_four_people_with_plans_finish_a_brisk_game_in_few_waits(visit, scene):
+    names = ["Ana", "Rui", "Bia", "Leo"]
+    game = scene.dealt(*names, brisk=True)
+    players = [visit(name).watch(game) for name in names]
+    waits, last = 0, None
+    while players[0]("#table").get_attribute("data-status") != "finished":
+        [mover] = [player for player in players if player("#table[data-my-turn]").count()]
+        waits, last = waits + (mover is not last), mover
+        mover.take_turn()
+        for player in players:
+            player.sees_version(mover.version)
+        if mover("#open-plan").count():
+            plan_three(mover)
+    movers = scene.movers(game)
+    assert (waits, len(movers), movers.count("plan")) == (0, 0, 0)
+
+
+def test_a_tap_meant_as_a_plan_is_no_move_when_the_turn_arrives(visit, scene, rui):
+    game = scene.arranged(WAITING)
+    ana = visit("Ana", Toucher, **PHONE).watch(game)
+    ana.press(ana("#open-plan"))
+    aim = ana("#plan-red-2-1").bounding_box()
+    rui.play(game, "red-7")
+    expect(ana("#planner-help")).to_contain_text("It is your turn.")
+    assert faults(ana.page) == []
+    ana.settles()
+    ana.page.touchscreen.tap(aim["x"] + aim["width"] / 2, aim["y"] + aim["height"] / 2)
+    expect(ana("#plan-saved")).to_have_text("Saved, and secret.")
+    assert (scene.plan("Ana", game), len(scene.moves(game))) == (["red-2"], 1)
+    ana.press(ana.link("Play my turn"))
+    expect(ana("#held-red-2-1 .rank")).to_be_visible()
+
+
+def test_at_a_live_table_a_plan_is_a_premove(visit, scene, rui):
+    game = scene.arranged(WAITING, turn_seconds=60)
+    ana = visit("Ana").watch(game)
+    ana.press(ana("#open-plan"))
+    for card in ("blue-1", "red-3"):
+        tap_into_plan(ana, ana(f"#plan-{card}-1"))
+    rui.play(game, "red-7")
+    expect(ana("#plan-cards li")).to_have_count(3)
+    assert (scene.moves(game)[-1]["count"], scene.plan("Ana", game)) == (2, ["blue-1"])
+
+
+def test_planning_without_javascript(visit, scene):
+    game = scene.arranged(WAITING)
+    ana = visit("Ana", Scriptless, java_script_enabled=False, **PHONE).go(game)
+    ana.follow(ana("#open-plan"))
+    for card in ("wild", "red-2"):
+        tap_into_plan(ana, ana(f"#plan-{card}-1"))
+    ana.follow(ana("#close-plan"))
+    expect(ana("#hand .rank")).to_have_count(2)
+    assert [step.partition(":")[0] for step in scene.plan("Ana", game)] == ["wild", "red-2"]
+
+
+def test_a_stand_in_holds_the_seat_of_a_closed_tab_until_it_opens_again(visit, scene):
+    hands = {"Rui": "red-7 red-8 red-9 red-6", "Ana": "red-1 red-2 red-3 red-4"}
+    game = scene.arranged(hands, turn_seconds=60, stand_ins=True)
+    ana, rui = (visit(name).watch(game) for name in ("Ana", "Rui"))
+    rui.until(lambda: scene.in_view("Rui", game))
+    rui.go("about:blank")
+    rui.until(lambda: not scene.in_view("Rui", game))
+    scene.out_of_time(game)
+    expect(ana("#seat-1")).to_contain_text("stand-in")
+    ana.settles()
+    ana.card("red-1").click()
+    ana.until(lambda: scene.movers(game)[-1] == "stand_in")
+    rui.go(game)
+    expect(ana("#seat-1")).not_to_contain_text("stand-in")
