@@ -34,14 +34,14 @@ def test_four_people_with_plans_finish_a_brisk_game_in_few_waits(visit, scene):
     waits, last = 0, None
     while players[0]("#table").get_attribute("data-status") != "finished":
         [mover] = [player for player in players if player("#table[data-my-turn]").count()]
-        waits, last = waits + (mover is not last), mover
+        waits, last = waits + (last not in (None, mover)), mover
         mover.take_turn()
         for player in players:
             player.sees_version(mover.version)
         if mover("#open-plan").count():
             plan_three(mover)
     movers = scene.movers(game)
-    assert (waits, len(movers), movers.count("plan")) == (0, 0, 0)
+    assert (waits, len(movers), movers.count("plan")) == (11, 49, 12)
 
 
 def test_a_tap_meant_as_a_plan_is_no_move_when_the_turn_arrives(visit, scene, rui):

@@ -23,9 +23,8 @@ def test_forced_moves_play_themselves_at_a_brisk_table_alone(ana, rui, hand, dra
     for brisk in (True, False):
         game = arranged(dealt(ana, rui, brisk=brisk), hand, RUI, draw=draw, turn=1)
         before = len(log(game))
-        assert log(make(game, rui, "play", "red-7"))[before + 1 :] == [
-            (0, action, "order") for action in moves if brisk
-        ]
+        make(game, rui, "play", "red-7")
+        assert log(game)[before + 1 :] == [(0, action, "order") for action in moves if brisk]
 
 
 def test_a_player_can_choose_otherwise_and_go_back(ana, rui):
