@@ -55,7 +55,6 @@ class Actions(NamedTuple):
     turn_moves: tuple[TurnMove, ...]
     confirm: bool
     with_challenges: bool
-    can_plan: bool
     has_plan: bool
 
 
@@ -96,12 +95,11 @@ def hand(view: View, names: Sequence[str], confirm: bool, ranks: Sequence[int] =
     for action, label, _only in turn_moves if confirm else ():
         choices[action] = Choice(f"confirm-{action}", None, _("Are you sure?"), (Way(f"action={action}", label, None),))
     can_call = any(view.cards_left(move) == 1 for moves in plays.values() for move in moves)
-    waits = view.turn != view.seat
     late_uno = any(move.action == "uno" for move in view.moves)
     return Hand(
         cards=cards,
         size="few" if len(cards) <= 7 else "several" if len(cards) <= 14 else "many",
-        actions=Actions(can_call, late_uno, tuple(turn_moves), confirm, view.rules.challenge, waits, any(ranks)),
+        actions=Actions(can_call, late_uno, tuple(turn_moves), confirm, view.rules.challenge, any(ranks)),
         catchable=[(move.target or 0, names[move.target or 0]) for move in view.moves if move.action == "catch"],
         choices=list(choices.values()),
         reasons=[(name, _reason(why)) for name, why in refusals.items()],

@@ -45,7 +45,7 @@ def what_happened(snapshot: Snapshot, user: User, moves: Sequence[LoggedMove], l
     page["story_cut"] = len(lines) > _STORY_LINES
     if lasts:
         now = table.context(snapshot, me)
-        page |= {name: now[name] for name in ("on_turn", "playing", "my_turn", "hand", "reminder")}
+        page |= {name: now[name] for name in ("on_turn", "playing", "my_turn", "hand", "reminder", "forced")}
         page["version"] = str(snapshot.version)
         page["bot_moves"] = bool(now["playing"] and now["on_turn"].bot)
     return page

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from games.bots.seat import offered
 from games.engine import Event, Rules, View
 from games.models import MAX_EXTENSIONS, SLOW_CLOCK, By, Status
 from games.snapshot import SPECTATOR_MOVES, Player, Snapshot, moment
@@ -129,7 +130,7 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
     return {
         "felt": felt(view, names, snapshot.players, snapshot.called),
         "hand": hand(view, names, confirm, ranks),
-        "forced": me.forced if me and playing and not my_turn else "",
+        "forced": me.forced if me and playing and not my_turn and not offered(view, "uno") else "",
         "bar": turn_bar(view, snapshot.players, me),
         "playing": playing,
         "my_turn": my_turn,

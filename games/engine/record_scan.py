@@ -20,7 +20,8 @@ _ENTRIES_SHARED = 20_000
 
 _SPACE = re.compile(r"[ \t\n\r]*")
 # A short object with nothing nested, such as a move, which the standard decoder reads much faster.
-_FLAT_OBJECT = re.compile(r'\{(?:[^"{}\[\]]{1,200}+|"[^"\\]{0,200}+"){0,100}+\}')
+# The group is atomic, since a possessive one matches too much before Python 3.11.5.
+_FLAT_OBJECT = re.compile(r'\{(?>(?:[^"{}\[\]]{1,200}+|"[^"\\]{0,200}+"){0,100})\}')
 
 
 class ListOf(NamedTuple):

@@ -63,8 +63,9 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
         "planner": planner.of(snapshot, me),
         "planning": "plan" in request.GET or "planning" in request.POST,
     }
+    context["leaving"] = "moved" in request.GET and table_display.goes_on_from(snapshot, user, elsewhere)
     response = render(request, "table/page.html", context | beside, status=refusal.status if refusal else 200)
-    if "moved" in request.GET and table_display.goes_on_from(snapshot, user, elsewhere):
+    if context["leaving"]:
         response.headers["Refresh"] = f"{_SECONDS_TO_SEE_MY_MOVE}; url={reverse('next_game')}?after={game_id}"
     return response
 
@@ -170,9 +171,8 @@ def give_time(request: HttpRequest, table: Table) -> None:
 def orders(request: HttpRequest, table: Table) -> None:
     user = member(request)
     if "also" in request.POST:
-        given = [*table.seat_of(user).standing_orders(), cleaned(OneMoreOrderForm(request.POST))["also"]]
-        turns.set_orders(table, user, list(dict.fromkeys(given)))
-        messages.success(request, _("Done, for this game. Standing orders for all your games are in your settings."))
+        turns.add_order(table, user, cleaned(OneMoreOrderForm(request.POST))["also"])
+        messages.success(request, _("Done, for this game."))
         return
     chosen = None if "default" in request.POST else cleaned(GameOrdersForm(request.POST))["orders"]
     turns.set_orders(table, user, chosen)

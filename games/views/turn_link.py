@@ -17,6 +17,7 @@ from accounts.views import page_or_post
 from games.display import link_page, planner, table as table_display
 from games.forms.moves import read_move
 from games.forms.plans import FIELDS as PLAN_FIELDS, change_plan
+from games.forms.preferences import OneMoreOrderForm
 from games.models import Status
 from games.services.notify import in_view, turn_links
 from games.services.notify.turn_links import Link, Run
@@ -25,6 +26,8 @@ from games.services.play.lock import Table, locked
 from games.services.refusals import Refused, Stale
 from games.services.seating import opening
 from games.snapshot import Snapshot
+
+from .common import cleaned
 
 _BOTS_MOVE_SECONDS = "2"
 
@@ -61,7 +64,10 @@ def _shown_to_its_owner(request: HttpRequest, link: Link) -> bool:
 
 
 def _plans(request: HttpRequest) -> bool:
-    return "plan" in request.GET if request.method != "POST" else any(name in request.POST for name in PLAN_FIELDS)
+    """Whether this is about turns to come, by a plan or an order."""
+    if request.method != "POST":
+        return "plan" in request.GET
+    return any(name in request.POST for name in (*PLAN_FIELDS, "also"))
 
 
 def _language(request: HttpRequest, link: Link) -> str:
@@ -82,8 +88,11 @@ def _act(request: HttpRequest, link: Link, table: Table) -> str:
     if _plans(request):
         if not run.lasts:
             raise Stale(_("That turn is already over."))
+        if "also" in request.POST:
+            turns.add_order(table, link.user, cleaned(OneMoreOrderForm(request.POST))["also"])
+            return "?moved=yes&plan&ordered"
         change_plan(table, link.user, request.POST)
-        return "?moved=yes&plan#planner"
+        return "?moved=yes&plan"
     version, move = read_move(request.POST, link.seat.number or 0)
     made = turn_links.own_moves(link, run).get(version)
     if made and (made.action, made.card) == (move.action, move.card):  # a second tap
@@ -127,7 +136,7 @@ def _show_what_happened(
     context = link_page.what_happened(snapshot, link.user, run.moves, run.lasts)
     # A link that has ended says so, unless this is the answer to the tap itself.
     moved = bool(turn_links.own_moves(link, run)) and (run.lasts or "moved" in request.GET)
-    context |= {"moved": moved, "refusal": refusal}
+    context |= {"moved": moved, "refusal": refusal, "ordered": "ordered" in request.GET}
     context["will_write"] = link.user.mail_mode in (MailMode.EACH, MailMode.DIGEST)
     context["bot_moves"] &= not _plans(request)
     # While bots move, the page reloads by itself, and could put a hand to play under a finger that is planning.

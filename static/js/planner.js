@@ -31,6 +31,7 @@ export function planQuietly(live, afterClosing) {
     const body = new URLSearchParams(new FormData(form));
     body.append(button.name, button.value);
     button.setAttribute("data-sent", "");
+    if (button.closest(".choice")) settle(); // a second tap would fall through to the cards
     closePopup();
     saved = saved.then(() => postQuietly(form, body));
     await saved;

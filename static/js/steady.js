@@ -2,9 +2,11 @@
 // there before. The styles do the ignoring. A keyboard's focus stays with its control, so it needs none of this.
 
 const SETTLING = 350;
-// Calling UNO is never a mistake, and there is a race for it.
-const CONTROLS =
-  ".board :is(button, a, summary, #draw-pile):not(#late-uno), #chosen button, #plan-cards :is(button, a), #close-plan";
+// Calling UNO is never a mistake, and there is a race for it. Nor is opening the planner.
+const CONTROLS = [
+  ".board :is(button, a, summary, #draw-pile):not(#late-uno, #open-plan)",
+  "#chosen button, #plan-cards :is(button, a), #close-plan",
+].join();
 
 const timers = new WeakMap();
 

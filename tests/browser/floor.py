@@ -8,17 +8,18 @@ import re
 
 PROPERTIES = """
     -webkit-appearance -webkit-box-orient -webkit-line-clamp -webkit-tap-highlight-color -webkit-text-size-adjust
-    -webkit-user-select align-content align-items align-self animation aspect-ratio background border border-collapse
-    border-color border-left border-radius border-top border-width bottom box-shadow box-sizing clip-path color
-    color-scheme column-gap content cursor display fill filter flex flex-basis flex-direction flex-wrap font font-size
-    font-style font-variant-numeric font-weight gap grid-area grid-column grid-row grid-template grid-template-areas
-    grid-template-columns grid-template-rows height inset justify-content justify-items left letter-spacing line-height
-    list-style margin margin-bottom margin-inline margin-left margin-right margin-top max-height max-width min-height
-    min-width opacity order outline outline-color outline-offset overflow overflow-wrap overflow-x overflow-y padding
-    padding-block padding-bottom padding-inline padding-left padding-right padding-top place-items pointer-events
-    position right scroll-padding-top stroke stroke-dasharray stroke-linecap stroke-linejoin stroke-width text-align
-    text-decoration text-overflow top touch-action transform transition unicode-bidi vector-effect vertical-align
-    visibility white-space width word-break z-index
+    -webkit-user-select align-content align-items align-self animation aspect-ratio background background-image
+    background-repeat background-size border border-collapse border-color border-left border-radius border-top
+    border-width bottom box-shadow box-sizing clip-path color color-scheme column-gap content cursor display fill filter
+    flex flex-basis flex-direction flex-wrap font font-size font-style font-variant-numeric font-weight gap grid-area
+    grid-column grid-row grid-template grid-template-areas grid-template-columns grid-template-rows height inset
+    justify-content justify-items left letter-spacing line-height list-style margin margin-bottom margin-inline
+    margin-left margin-right margin-top max-height max-width min-height min-width opacity order outline outline-color
+    outline-offset overflow overflow-wrap overflow-x overflow-y padding padding-block padding-bottom padding-inline
+    padding-left padding-right padding-top place-items pointer-events position right scroll-padding-top stroke
+    stroke-dasharray stroke-linecap stroke-linejoin stroke-width text-align text-decoration text-overflow top
+    touch-action transform transition unicode-bidi vector-effect vertical-align visibility white-space width word-break
+    z-index
 """
 PSEUDOS = """
     -webkit-details-marker active after before checked disabled empty file-selector-button first-child focus
@@ -30,7 +31,9 @@ FUNCTIONS = """
 """
 UNITS = "ch deg em fr ms px rem s vh vw"
 AT_RULES = "keyframes media"
-MEDIA_FEATURES = "forced-colors max-height max-width min-height min-width prefers-color-scheme prefers-reduced-motion"
+MEDIA_FEATURES = """
+    forced-colors hover max-height max-width min-height min-width prefers-color-scheme prefers-reduced-motion
+"""
 
 # Where a kind of name stands in a stylesheet, and the names that may stand there.
 _NAMES = {

@@ -136,6 +136,11 @@ class Scriptless(Player):
         self.follow(button)
 
 
+def middle(target):
+    box = target.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
 def take_a_turn(*players):
     """Whoever is on turn moves, and everyone else must see it without a reload."""
     [mover] = [player for player in players if player("#table[data-my-turn]").count()]

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from .audit import overlap
-from .players import OFFLINE, Toucher
+from .players import OFFLINE, Toucher, middle
 from .stage import QUICK_MATCH
 
 TOUCH = {"has_touch": True, "is_mobile": True}
@@ -28,11 +28,6 @@ CUT = "(all) => all.filter((part) => part.scrollHeight > part.clientHeight + 2).
 
 def boxes(player, *selectors):
     return {selector: player(selector).bounding_box() for selector in selectors}
-
-
-def middle(target):
-    box = target.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 @pytest.mark.parametrize("screen", SCREENS)
@@ -76,7 +71,7 @@ def test_no_action_ever_stands_where_another_did(visit, scene, rui):
     note(2)
     ana.press(ana("#draw"))
     note(3)
-    assert set(places) == {"next-game", "remind", "catch-1", "challenge", "draw", "uno", "pass"}
+    assert set(places) == {"next-game", "remind", "catch-1", "challenge", "draw", "uno", "pass", "open-plan"}
     assert [pair for pair in combinations(places, 2) if overlap(*map(places.get, pair))] == []
 
 

@@ -90,7 +90,7 @@ def test_without_javascript_too(visit, scene):
     scene.prefer("Ana", auto_next=True)
     ana = visit("Ana", java_script_enabled=False).go(first)
     ana.follow(ana.card("red-3"))
-    assert (ana.path, ana.version) == (first, 1)
+    assert (ana.path, ana.version, ana("#stay").get_attribute("href")) == (first, 1, first)
     ana.page.wait_for_url(second)
 
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from .audit import faults
-from .players import PHONE, Scriptless, Toucher
+from .players import PHONE, Scriptless, Toucher, middle
 
 WAITING = {"Rui": "red-7 red-8 red-9 green-9", "Ana": "blue-1 red-2 red-3 red-3 wild"}
 
@@ -38,7 +38,7 @@ def test_four_people_with_plans_finish_a_brisk_game_in_few_waits(visit, scene):
         mover.take_turn()
         for player in players:
             player.sees_version(mover.version)
-        if mover("#open-plan").count():
+        if mover("#table:not([data-my-turn]) #open-plan").count():
             plan_three(mover)
     movers = scene.movers(game)
     assert (waits, len(movers), movers.count("plan")) == (11, 49, 12)
@@ -48,16 +48,36 @@ def test_a_tap_meant_as_a_plan_is_no_move_when_the_turn_arrives(visit, scene, ru
     game = scene.arranged(WAITING)
     ana = visit("Ana", Toucher, **PHONE).watch(game)
     ana.press(ana("#open-plan"))
-    aim = ana("#plan-red-2-1").bounding_box()
+    aim = middle(ana("#plan-red-2-1"))
     rui.play(game, "red-7")
     expect(ana("#planner-help")).to_contain_text("It is your turn.")
     assert faults(ana.page) == []
     ana.settles()
-    ana.page.touchscreen.tap(aim["x"] + aim["width"] / 2, aim["y"] + aim["height"] / 2)
+    ana.page.touchscreen.tap(*aim)
     expect(ana("#plan-saved")).to_have_text("Saved, and secret.")
-    assert (scene.plan("Ana", game), len(scene.moves(game))) == (["red-2"], 1)
+    ana.page.touchscreen.tap(*middle(ana("#draw-pile")))
     ana.press(ana.link("Play my turn"))
     expect(ana("#held-red-2-1 .rank")).to_be_visible()
+    assert (scene.plan("Ana", game), len(scene.moves(game))) == (["red-2"], 1)
+
+
+def test_the_planner_opens_for_a_tap_that_comes_just_after_the_turn_and_shows_a_big_hand_whole(visit, scene, rui):
+    game = scene.arranged(WAITING | {"Ana": "green-1 green-2 green-3 blue-1 blue-2 red-1 red-2 " * 2 + "wild4"})
+    ana = visit("Ana", Toucher, **PHONE).watch(game)
+    aim = middle(ana("#open-plan"))
+    rui.play(game, "red-7")
+    ana.sees_version(1)
+    ana.page.touchscreen.tap(*aim)
+    expect(ana("#plan-wild4-1")).to_be_in_viewport(ratio=1)
+
+
+def test_the_planner_behind_a_mail_link_holds_still(visit, scene):
+    game = scene.arranged(dict(reversed(WAITING.items())))
+    ana = visit(kind=Toucher, **PHONE).go(scene.links("Ana", game)["turn"])
+    ana.follow(ana.card("red-2"))
+    aim = middle(ana("#plan-wild-1"))
+    ana.follow(ana("#plan-blue-1-1 button"))
+    assert (middle(ana("#plan-wild-1")), faults(ana.page)) == (aim, [])
 
 
 def test_at_a_live_table_a_plan_is_a_premove(visit, scene, rui):

@@ -77,6 +77,7 @@ def test_a_whole_game_without_javascript(visit):
         else:
             mover, waiter = waiter, mover
             mover.page.reload()
+    rui.page.reload()
     expect(rui("#status")).to_have_text("You won!")
 
     rui.follow(rui("#replay"))
@@ -91,6 +92,7 @@ def test_an_official_match_with_a_challenge_replays_to_the_same_scores(visit, si
     site.seed.write_text(QUICK_MATCH)
     ana, rui = visit("Ana").go("/games/new/"), visit("Rui")
     ana("[name=preset][value=official]").check()
+    ana("[name=brisk]").uncheck()
     ana("#options summary").click()
     ana("[name=target]").select_option("100")
     ana.follow(ana.button("Open the table"))

@@ -4,7 +4,7 @@ import json
 import tracemalloc
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import example, given, strategies as st
 
 from games.engine import read_record
 from games.engine.record_scan import Ambiguous, ListOf, Scanner
@@ -25,6 +25,7 @@ def whole(value):
 @given(
     st.recursive(PLAIN | st.lists(PLAIN), lambda inner: st.dictionaries(st.text(), inner)), st.sampled_from([None, 1])
 )
+@example({'}"': {}}, None)
 def test_what_is_kept_is_what_json_reads(value, indent):
     assert Scanner(json.dumps(value, indent=indent)).document(whole(value)) == value
 

@@ -55,6 +55,7 @@ FORMS = [
     ("/language/", {"language": "pt-br", "next": "/"}, ""),
     ("/u/{token}", {"List-Unsubscribe": "One-Click"}, "visitor"),
     *(("/turn/{token}/", {field: "wild:red"}, "visitor") for field in ("plan", "add", "drop")),
+    ("/turn/{token}/", {"also": "draw"}, "visitor"),
     ("/turn/{token}/", MOVE, "visitor"),
     ("/games/next/auto/", {"auto_next": "on"}, ""),
     ("/games/new/", NEW_GAME, ""),

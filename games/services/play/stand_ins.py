@@ -3,8 +3,8 @@
 from django.utils import timezone
 
 from accounts.models import User
-from games.models import Seat, Status
-from games.services.notify import in_view
+from games.models import By, Seat, Status
+from games.services.notify import in_view, news
 
 from .lock import Table, locked
 
@@ -16,6 +16,13 @@ def take_over(table: Table, seat: Seat) -> bool:
     seat.held, seat.misses = True, 1
     seat.save(update_fields=["held", "misses"])
     return True
+
+
+def tell_at_first_turn(table: Table, seat: Seat) -> None:
+    """No sooner, since the others may turn out to have gone too."""
+    last = table.game.log.filter(move__seat=seat.number, by__in=(By.SITE, By.STAND_IN)).last()
+    if seat.user and last and last.by == By.SITE:
+        news.tell(table.game, [seat.user], news.Kind.HELD)
 
 
 def leave_if_alone(table: Table) -> None:

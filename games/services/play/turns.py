@@ -74,6 +74,8 @@ def move_for_machine(table: Table) -> None:
     """One move of a bot, so that a watcher can follow; or a stand-in's whole turn."""
     seat, turn_before = table.on_turn, table.state.turn_number
     assert seat is not None
+    if seat.held:
+        stand_ins.tell_at_first_turn(table, seat)
     while table.state.turn_number == turn_before:
         recent = table.game.log.filter(number__gt=table.game.version - _BOT_MEMORY).values_list("events", flat=True)
         entries = [table.game.opening, *recent] if table.game.version < _BOT_MEMORY else list(recent)
@@ -109,9 +111,7 @@ def time_out(table: Table) -> None:
         action = "abandon" if others and all(other.misses >= MAX_MISSES - 1 for other in others) else "resign"
     _log(table, Move(state.turn, action), By.SITE)
     _settle(table, state.turn_number)
-    if seat.held:
-        news.tell(table.game, [seat.user], news.Kind.HELD)
-    elif not table.state.finished and (action == "resign" or table.game.slow):
+    if not table.state.finished and (action == "resign" or table.game.slow):
         news.tell(table.game, [seat.user], news.Kind.RESIGNED if action == "resign" else news.Kind.PASSED)
     table.save()
 
@@ -130,6 +130,10 @@ def set_orders(table: Table, user: User, orders: list[str] | None) -> None:
     seat = table.seat_of(user)
     seat.orders, seat.forced = orders, ""
     seat.save(update_fields=["orders", "forced"])
+
+
+def add_order(table: Table, user: User, order: str) -> None:
+    set_orders(table, user, list(dict.fromkeys([*table.seat_of(user).standing_orders(), order])))
 
 
 def give_time(table: Table, user: User, turn_number: int | None) -> None:

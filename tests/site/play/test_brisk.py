@@ -1,7 +1,8 @@
 import pytest
+from django.test import Client
 
 from games.models import Game
-from tests.support.play import browser, collect, duel, log, look, post, send, soup, words
+from tests.support.play import browser, collect, duel, log, look, post, send, soup, turn_path, words
 from tests.support.scenes import DAY, arranged, dealt, make
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -86,6 +87,15 @@ def test_a_forced_move_by_hand_is_offered_as_an_order(ana, rui, hand, draw, move
     )
     post(ana, game, "orders", also=order)
     assert (game.seats.get(user=ana).orders, look(ana, game).select("#from-now-on")) == ([order], [])
+
+
+def test_a_mail_link_offers_it_too(clock, ana, rui):
+    game, reader = arranged(dealt(rui, ana), RUI, "red-1 blue-2 blue-3"), Client()
+    clock.run(minutes=30)
+    [link] = [turn_path(message) for message in collect() if message.to == [ana.email]]
+    page = soup(reader.post(link, {"version": 0, "action": "play", "card": "red-1"}, follow=True))
+    page = soup(reader.post(link, {"also": page.select_one("#from-now-on")["value"]}, follow=True))
+    assert (game.seats.get(user=ana).orders, words(page, "#ordered")) == (["play_only"], "Done, for this game.")
 
 
 def test_a_real_choice_is_not_offered_as_an_order(ana, rui):

@@ -70,3 +70,4 @@ def test_a_table_with_nobody_left_is_abandoned(clock, ana, rui):
         miss(clock, game)
     assert [action for _, action, _ in log(game)] == ["timeout"] * 4 + ["abandon"]
     assert held(game) == []
+    assert [subject for _, subject in mailed() if "stand-in" in subject] == []
