@@ -9,7 +9,15 @@ from .stage import QUICK_GAME, Rival, Stage
 
 # The limit only ends a test that would hang.
 PATIENCE_MS = 30_000
+# Each window would load two pages for an address bar that nobody sees, at a second of processor time.
+UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
+# Chromium reads only the last such list, so ours repeats what matters of Playwright's.
+AS_PLAYWRIGHT = (
+    "AimEnabled,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch"
+)
 ARGUMENTS = [
+    f"--disable-features={UNUSED},{AS_PLAYWRIGHT}",
     "--disable-gpu",  # an emulated graphics card is slower than none
     "--disable-software-rasterizer",
     "--disable-background-networking",
