@@ -9,7 +9,6 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from games.bots.seat import offered
 from games.engine import Event, Rules, View
 from games.models import MAX_EXTENSIONS, SLOW_CLOCK, By, Status
 from games.snapshot import SPECTATOR_MOVES, Player, Snapshot, moment
@@ -127,10 +126,11 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
     since = me.last_move if me else snapshot.version - SPECTATOR_MOVES
     recap = recap_of(snapshot, me, since)
     ranks = [rank for rank, _step in planner.marks(view, me.plan)] if me and me.plan else []
+    held = hand(view, names, confirm, ranks)
     return {
         "felt": felt(view, names, snapshot.players, snapshot.called),
-        "hand": hand(view, names, confirm, ranks),
-        "forced": me.forced if me and playing and not my_turn and not offered(view, "uno") else "",
+        "hand": held,
+        "forced": me.forced if me and playing and not my_turn and not held.actions.late_uno else "",
         "bar": turn_bar(view, snapshot.players, me),
         "playing": playing,
         "my_turn": my_turn,

@@ -162,6 +162,17 @@ def test_a_plan_shows_to_nobody_else_nor_does_a_move_that_it_made(as_user, ana, 
     assert planned == seen(client, user, [], (ana, "red-1"), (rui, "red-7"))
 
 
+def test_a_link_that_lasts_through_a_planned_move_does_not_mark_it(as_user, ana, rui):
+    game = arranged(dealt(rui, ana), "red-7 red-8 red-9 wild", "red-1 red-2 red-3")
+    link = turn_links.link(game.seats.get(user=ana).pk, game.turn_number, ana)
+    planner = as_user(rui)
+    planner.post(f"/games/{game.pk}/plan/", {"plan": "red-7"})
+    make(game, ana, "play", "red-1")
+    page = Client().get(link).text
+    assert ("Rui played red 7" in page, "(as planned)" in page) == (True, False)
+    assert "(as planned)" in planner.get(game.get_absolute_url()).text
+
+
 def test_no_list_or_invitation_is_handed_a_game_with_its_seed(as_user, ana, rui, bia):
     game = dealt(ana, rui, public=True, seed="5ec2e7")
     opening.open_table(rui, 3, 3600, public=True, invitees=(ana,))

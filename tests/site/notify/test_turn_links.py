@@ -169,7 +169,8 @@ def test_the_page_shows_the_card_i_drew_until_the_game_has_moved_on(game, ana, l
     make(game, ana, "play", "red-1")
     make(game, ana, "resign")
     page = soup(reader.get(link))
-    assert (words(page, "#story"), page.select("#planner, #placings")) == ("You drew 1 card. Ana played red 1.", [])
+    assert words(page, "#story") == "You drew 1 card. Ana played red 1."
+    assert page.select("#kept, #planner, #placings") == []
 
 
 def test_and_the_penalty(game, link, reader):
