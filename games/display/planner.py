@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from games.bots.plans import card_of, color_of
+from games.bots.seat import offered
 from games.engine import COLOR, COLORS, Card, View
 from games.snapshot import Player, Snapshot
 
@@ -34,6 +35,7 @@ class Planner(NamedTuple):
     choices: list[Choice]
     has_plan: bool
     my_turn: bool
+    late_uno: bool  # the planner covers the table's own button
     version: str
 
 
@@ -64,7 +66,8 @@ def of(snapshot: Snapshot, me: Player | None) -> Planner | None:
         if choice:
             choices[card] = choice
         cards.append(PlanCard(card, 1 + place - view.hand.index(card), rank, step, choice.id if choice else ""))
-    return Planner(cards, list(choices.values()), bool(me.plan), view.turn == view.seat, str(snapshot.version))
+    my_turn, late_uno = view.turn == view.seat, offered(view, "uno") is not None
+    return Planner(cards, list(choices.values()), bool(me.plan), my_turn, late_uno, str(snapshot.version))
 
 
 def _choice(view: View, card: Card, plan: Sequence[str]) -> Choice | None:

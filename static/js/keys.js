@@ -6,7 +6,7 @@ const OFF = "keys-off";
 const PRESSES = {
   d: "#draw",
   p: "#pass",
-  u: "#late-uno, #uno",
+  u: "#late-uno, #plan-uno, #uno",
   c: ".catch",
   a: "#close-plan, #open-plan",
   n: "#next-game",

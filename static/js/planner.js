@@ -8,7 +8,9 @@ import { settle } from "./steady.js";
 
 const byId = (id) => document.getElementById(id);
 const room = document.querySelector(".room");
+const alerts = byId("alerts");
 let saved = Promise.resolve();
+let unanswered = 0; // taps
 
 export const isPlanning = () => room.classList.contains("planning");
 // A push brings the table alone. The planner comes with the whole page.
@@ -33,8 +35,11 @@ export function planQuietly(live, afterClosing) {
     button.setAttribute("data-sent", "");
     if (button.closest(".choice")) settle(); // a second tap would fall through to the cards
     closePopup();
+    if (!unanswered++) alerts.replaceChildren(); // a failure stays through the taps that were behind it
+    room.classList.add("unsaved");
     saved = saved.then(() => postQuietly(form, body));
     await saved;
+    if (!--unanswered && !alerts.firstChild) room.classList.remove("unsaved");
     await live.refresh();
     button.removeAttribute("data-sent");
   }
@@ -44,8 +49,14 @@ export function planQuietly(live, afterClosing) {
     if (!button) return;
     event.preventDefault();
     if (button.form) return void save(button.form, button);
-    show(button.id === "open-plan");
-    if (isPlannerBehind()) live.refresh();
-    if (!isPlanning()) saved.then(afterClosing);
+    if (button.id === "open-plan") {
+      show(true);
+      return void live.refresh();
+    }
+    // Not before every tap is answered, or leaving the page would lose the rest.
+    saved.then(() => show(false)).then(afterClosing);
   });
+
+  // Nothing is pushed about a plan, so one made elsewhere has to be fetched.
+  document.addEventListener("visibilitychange", () => !document.hidden && byId("planner") && live.refresh());
 }

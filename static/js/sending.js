@@ -88,7 +88,7 @@ export async function postQuietly(form, body) {
   const options = { method: "POST", body, headers: { "X-Live": "look" }, signal: abortAfter(PATIENCE) };
   try {
     const response = await fetch(form.getAttribute("action"), options);
-    if (response.status === 204) return alerts.replaceChildren();
+    if (response.status === 204) return;
     if (response.redirected || response.status === 403) return location.assign(room.dataset.page);
     const reason = parse(await response.text()).getElementById("alerts");
     complain(reason?.textContent.trim() || room.dataset.unsure);

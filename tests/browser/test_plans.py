@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from .audit import faults
-from .players import PHONE, Scriptless, Toucher, middle
+from .players import OFFLINE, PHONE, Scriptless, Toucher, middle
 
 WAITING = {"Rui": "red-7 red-8 red-9 green-9", "Ana": "blue-1 red-2 red-3 red-3 wild"}
 
@@ -69,6 +69,43 @@ def test_the_planner_opens_for_a_tap_that_comes_just_after_the_turn_and_shows_a_
     ana.sees_version(1)
     ana.page.touchscreen.tap(*aim)
     expect(ana("#plan-wild4-1")).to_be_in_viewport(ratio=1)
+
+
+def test_the_planner_says_saved_only_of_what_is_saved(visit, scene):
+    game, held_up = scene.arranged(WAITING), []
+    ana = visit("Ana").watch(game)
+    ana.excuse(OFFLINE)
+    ana.press(ana("#open-plan"))
+    ana.page.route("**/plan/", lambda route: route.continue_() if held_up else held_up.append(route))
+    for button in ("#plan-red-2-1 button", "#plan-blue-1-1 button"):
+        ana.press(ana(button))
+    ana.until(lambda: held_up)[0].abort()
+    expect(ana("#plan-blue-1-1 .rank")).to_be_visible()
+    expect(ana("#alerts")).to_contain_text("The site did not answer.")
+    expect(ana("#plan-saved")).to_be_hidden()
+
+    held_up.clear()
+    for button in ("#plan-red-2-1 button", "#close-plan"):
+        ana.press(ana(button))
+    expect(ana("#planner")).to_be_visible()
+    ana.until(lambda: held_up)[0].continue_()
+    expect(ana("#hand .rank:visible")).to_have_count(2)
+
+
+def test_the_planner_shows_a_plan_made_elsewhere_and_keeps_a_late_uno_in_reach(visit, scene, rui):
+    game = scene.arranged({"Rui": "red-7 red-8", "Ana": "red-1 red-2 red-3"})
+    tab = visit("Rui", Toucher, **PHONE).watch(game)
+    rui.play(game, "red-7")
+    tab.sees_version(1)
+    rui.do(game, "plan", add="red-8")
+    tab.press(tab("#open-plan"))
+    expect(tab("#plan-cards .rank")).to_be_visible()
+    rui.do(game, "plan", plan="")
+    tab.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(tab("#plan-cards .rank")).to_have_count(0)
+    tab.press(tab("#plan-uno"))
+    expect(tab("#plan-uno")).to_have_count(0)
+    assert scene.moves(game)[-1]["action"] == "uno"
 
 
 def test_the_planner_behind_a_mail_link_holds_still(visit, scene):

@@ -119,6 +119,7 @@ def test_a_new_round_clears_the_plan(ana, rui):
     plan(ana, game, "red-1")
     make(game, rui, "play", "red-7")
     assert (game.status, len(game.state().rounds), plan_of(ana, game)) == ("playing", 1, [])
+    assert log(game) == [(1, "play", "player")]
 
 
 def test_a_planned_move_ends_a_row_of_misses(clock, ana, rui):
