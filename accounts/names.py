@@ -41,11 +41,16 @@ def validate_name(name: str) -> None:
 
 def shown_name(typed: str) -> str:
     """A name as people say it."""
+    name = readable_name(typed)
+    if len(name) > MAX_SHOWN_LENGTH:
+        raise ValidationError(_("Use at most %(most)d characters for your name."), params={"most": MAX_SHOWN_LENGTH})
+    return name
+
+
+def readable_name(typed: str) -> str:
     name = line(typed)
     if typed.split() and not any(unicodedata.category(char)[0] in "LNS" for char in _BLANK.sub("", name)):
         raise ValidationError(_("Type a name that others can see, with at least one letter, digit or emoji."))
-    if len(name) > MAX_SHOWN_LENGTH:
-        raise ValidationError(_("Use at most %(most)d characters for your name."), params={"most": MAX_SHOWN_LENGTH})
     if "mmmmm" in "".join(map(_shape, name)):
         raise ValidationError(_("That name has too many accents on one letter."))
     return name

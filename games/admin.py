@@ -10,7 +10,9 @@ from django.utils.translation import gettext, gettext_lazy as _
 from accounts.admin import OutgoingAdmin, ReadOnlyAdmin, suspend
 from accounts.models import User
 
-from .models import Delivery, Game, LoggedMove, Notice, Report, Seat
+from .models import Club, Delivery, Game, LoggedMove, Notice, Report, Seat
+from .services.clubs import members
+from .services.clubs.lock import locked_club
 
 
 class SeatInline(admin.TabularInline):  # type: ignore[type-arg]
@@ -34,6 +36,26 @@ class GameAdmin(ReadOnlyAdmin):
     def moves(self, game: Game) -> str:
         log = reverse("admin:games_loggedmove_changelist")
         return format_html('<a href="{}?game__id__exact={}">{}</a>', log, game.pk, game.version)
+
+
+@admin.register(Club)
+class ClubAdmin(ReadOnlyAdmin):
+    fields = list_display = ("name", "id", "owner", "dealing", "deal_at", "stopped", "created_at", "closed_at")
+    list_select_related = ["owner"]
+    search_fields = ["=id", "name", "owner__username"]
+    ordering = ["-created_at"]
+    actions = ["close"]
+
+    def has_close_permission(self, request: HttpRequest) -> bool:
+        return isinstance(request.user, User) and request.user.has_perm("games.change_club")
+
+    @admin.action(description=_("Close these clubs"), permissions=["close"])
+    def close(self, request: HttpRequest, queryset: QuerySet[Club]) -> None:
+        club_ids = list(queryset.filter(closed_at=None).values_list("pk", flat=True))
+        for club_id in club_ids:
+            with locked_club(club_id) as club:
+                members.close(club)
+        messages.success(request, gettext("Clubs closed: %(count)d.") % {"count": len(club_ids)})
 
 
 @admin.register(LoggedMove)

@@ -1,7 +1,7 @@
 """The sockets. They carry no moves: they only keep open pages current.
 
 A page sends `{"stamp": ..., "visible": ...}` as its heartbeat, and gets `waiting` (how many games wait for this
-person) with either a fresh table as `html` or, for a list, `stale`.
+person) with either a fresh table as `html` or, for a list, `stale`. `go` is an address to open.
 """
 
 import json
@@ -23,7 +23,7 @@ from channels.utils import await_many_dispatch
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest
-from django.utils import translation
+from django.utils import timezone, translation
 
 from accounts import presence, sessions
 from accounts.localize import reading_as
@@ -34,6 +34,7 @@ from games.services.people import own_games
 from games.services.play import stand_ins
 
 from .display import table, watchers
+from .models import Status
 from .services import access
 from .snapshot import Snapshot
 
@@ -206,6 +207,26 @@ class LobbySocket(ListSocket):
         await self.accept()
 
 
+class ClubSocket(ListSocket):
+    async def open(self) -> None:
+        self.club_id = self.scope["url_route"]["kwargs"]["club_id"]
+        self.join(pushes.club_group(self.club_id))
+        if await self.still_a_member():
+            await self.accept()
+
+    async def look_again(self, message: dict[str, Any]) -> None:
+        if await self.still_a_member():
+            await super().look_again(message)
+
+    async def game_changed(self, message: dict[str, Any]) -> None:
+        await self.tell(waiting=await _query(self.count_waiting))
+
+    async def still_a_member(self) -> bool:
+        if not await _query(access.is_member, self.user, self.club_id):
+            await self.refuse(NOT_ALLOWED)
+        return not self.closed
+
+
 class TableSocket(PageSocket):
     """A table or its waiting room, drawn for whoever is looking."""
 
@@ -216,6 +237,7 @@ class TableSocket(PageSocket):
     seated = False
     looking = False
     stand_ins = False
+    ended_in_club: str | None = None
 
     @property
     def waiting(self) -> int:
@@ -223,14 +245,20 @@ class TableSocket(PageSocket):
 
     async def open(self) -> None:
         self.game_id = self.scope["url_route"]["kwargs"]["game_id"]
+        self.opened_at = timezone.now()
         # Listen first and read second, so that no move falls between the two.
         self.join(pushes.watchers_group(self.game_id))
         snapshot = await _query(self.read)
-        if snapshot is None or not access.may_watch(self.user, snapshot, snapshot.players):
+        if snapshot is None or not await self.may_watch(snapshot):
             await self.refuse(NOT_ALLOWED)
             return
         await self.accept()
         await self.show(snapshot)
+
+    async def may_watch(self, snapshot: Snapshot) -> bool:
+        if snapshot.club_id and not access.is_seated(self.user, snapshot.players):  # only this needs the database
+            return await _query(access.may_watch, self.user, snapshot, snapshot.players)
+        return access.may_watch(self.user, snapshot, snapshot.players)
 
     def read(self, unless: object = None, seen: bool = False) -> Snapshot | None:
         """The table, unless its stamp is still the one given."""
@@ -240,6 +268,7 @@ class TableSocket(PageSocket):
     async def heartbeat(self, stamp: object, visible: bool) -> None:
         await self.note_looking(visible)
         await self.catch_up(stamp, visible)
+        await self.lead_to_next_deal()
 
     async def has_closed(self) -> None:
         await self.note_looking(False)
@@ -267,15 +296,24 @@ class TableSocket(PageSocket):
         if message["id"] != self.game_id:
             self.elsewhere = await _query(self.count_waiting, False, self.game_id)
             await self.tell(waiting=self.waiting, elsewhere=self.elsewhere)
+            await self.lead_to_next_deal()
         elif (snapshot := _read_push(message["snapshot"])).revision > self.revision:
             await self.show(snapshot, message["snapshot"])
+
+    async def lead_to_next_deal(self) -> None:
+        """A club's live game starts without asking, so whoever is still at the last table must be taken to it."""
+        if not (self.user and self.ended_in_club):
+            return
+        if game := await _query(own_games.live_club_game, self.user, self.ended_in_club, self.opened_at):
+            await self.tell(go=game.get_absolute_url())
 
     async def show(self, snapshot: Snapshot, as_text: str = "") -> None:
         was_seated, self.seated = self.seated, access.is_seated(self.user, snapshot.players)
         # The page of somebody who has just lost their seat then asks the site why.
-        if (was_seated and not self.seated) or not access.may_watch(self.user, snapshot, snapshot.players):
+        if (was_seated and not self.seated) or not await self.may_watch(snapshot):
             await self.refuse(NOT_ALLOWED)
             return
+        self.ended_in_club = snapshot.club_id if snapshot.status == Status.FINISHED else None
         self.revision, self.stamp, self.stand_ins = snapshot.revision, snapshot.stamp, snapshot.stand_ins
         self.my_turn = table.is_turn_of(snapshot, self.user)
         csrf_token = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME, "")

@@ -16,7 +16,7 @@ from accounts.localize import reading_as
 from accounts.models import User
 from games.services.live import pushes
 from games.services.notify import destinations, news
-from games.services.people import changes, guests
+from games.services.people import changes, guests, own_clubs
 
 # A change in any of these can make a person reachable, or make a stand-in's turn theirs again.
 _BEARS_ON_NEWS = {"is_active", "mail_mode", "away_until", "stand_in_after"}
@@ -66,6 +66,7 @@ def account_saved(instance: User, created: bool, raw: bool, update_fields: Any, 
     pushes.check_sessions(instance.pk)  # it may have been suspended, deleted or given a new password
     if not instance.is_active:
         transaction.on_commit(lambda: changes.leave_waiting_tables(instance))
+        transaction.on_commit(lambda: own_clubs.give_up_owning(instance))
     if update_fields is None or "is_active" in update_fields:
         transaction.on_commit(lambda: changes.show_at_tables(instance))
     # Django keeps a new password in `_password` until it has been saved.

@@ -16,7 +16,7 @@ from accounts.presence import ONLINE
 from unosite import fixed_sql
 
 from . import engine
-from .models import Game, Seat, Status, bot_name
+from .models import Game, Member, Seat, Status, bot_name
 
 RECAP_MOVES = 60
 SPECTATOR_MOVES = 5
@@ -107,6 +107,11 @@ def _left_out(rematch: Game, seats: Sequence[Seat]) -> list[int]:
     return [seat.user_id for seat in seats if seat.user_id and seat.user_id not in there]
 
 
+def _in_club(game: Game, seats: Sequence[Seat]) -> list[int]:
+    members = Member.objects.filter(club=game.club_id, left_at=None, user__in=[seat.user_id for seat in seats])
+    return list(members.values_list("user", flat=True))
+
+
 def _wins(game: Game, seats: Sequence[Seat]) -> list[int]:
     people = [seat.user_id for seat in seats if seat.user_id]
     wins = game.wins_between(people) if len(people) > 1 else {}
@@ -147,6 +152,8 @@ class Snapshot(NamedTuple):
     invited: list[tuple[str, bool]]  # each who has no seat, and whether their invitation is still open
     new_links: list[tuple[str, str, float]]  # for which guest, by whom and when
     title: str
+    club_id: str | None
+    in_club: list[int]  # once it has finished, the people at it who are still members
     called: list[int]
     last_round: dict[str, Any] | None
     places: list[int]  # once it has finished, for each seat
@@ -199,6 +206,8 @@ class Snapshot(NamedTuple):
                 (str(seat), seat.relinked_by.called, _seconds(seat.relinked_at)) for seat in seats if seat.relinked_by
             ],
             title=game.title,
+            club_id=game.club_id,
+            in_club=_in_club(game, seats) if game.club_id and game.status == Status.FINISHED else [],
             called=game.called,
             last_round=game.last_round,
             places=game.places() if game.status == Status.FINISHED else [],

@@ -4,6 +4,10 @@ from django.urls import include, path, re_path, register_converter
 from django.urls.converters import StringConverter
 
 from games.views import (
+    club_joining,
+    club_owning,
+    club_standings,
+    clubs,
     destinations,
     guests,
     invitations,
@@ -52,8 +56,28 @@ _game = [
     path("share/", replays.share, name="share"),
 ]
 
+_club = [
+    path("", clubs.page, name="club"),
+    path("deal/", clubs.deal, name="club_deal"),
+    path("in/", clubs.come_in, name="club_in"),
+    path("out/", clubs.sit_out, name="club_out"),
+    path("leave/", clubs.leave, name="club_leave"),
+    path("chat/", clubs.say),
+    path("chat/read/", clubs.read_chat),
+    path("chat/<int:message_id>/report/", clubs.report),
+    path("standings/", club_standings.page, name="club_standings"),
+    path("settings/", club_owning.settings, name="club_settings"),
+    path("members/", club_owning.members, name="club_members"),
+    path("webhook/", club_owning.webhook, name="club_webhook"),
+    path("link/", club_owning.replace_link, name="club_link"),
+    path("close/", club_owning.close, name="club_close"),
+]
+
 urlpatterns = [
     path("games/<id:game_id>/", include(_game)),
+    path("clubs/<id:club_id>/", include(_club)),
+    path("clubs/new/", club_owning.new_club, name="new_club"),
+    path("clubs/join/<slug:token>/", club_joining.join, name="join_club"),
     path("", pages.home, name="home"),
     path("rules/", pages.rules, name="rules"),
     path("manifest.webmanifest", pages.manifest, name="manifest"),
@@ -91,6 +115,7 @@ urlpatterns = [
 _sockets: dict[str, Any] = {
     r"^ws/games/(?P<game_id>[a-z0-9]{12})/$": consumers.TableSocket.as_asgi(),
     r"^ws/games/$": consumers.ListSocket.as_asgi(),
+    r"^ws/clubs/(?P<club_id>[a-z0-9]{12})/$": consumers.ClubSocket.as_asgi(),
     r"^ws/lobby/$": consumers.LobbySocket.as_asgi(),
     r"": consumers.PageSocket.as_asgi(),
 }

@@ -28,7 +28,7 @@ Send = Callable[[Any], Awaitable[None]]
 _UPLOAD = "/records/upload/"
 _BEATS_A_DEADLINE = re.compile(r"/games/\w+/(move|time)/|/turn/[^/]+/")
 # These may queue for `games.services.heavy`, and must not use up the threads that moves need while they do.
-_MAY_BE_HEAVY = re.compile(r"/records/|/settings/export/|/games/\w+/(replay/|record\.json)")
+_MAY_BE_HEAVY = re.compile(r"/records/|/settings/export/|/games/\w+/(replay/|record\.json)|/clubs/\w+/standings/")
 _HEAVY_THREADS = 16
 
 

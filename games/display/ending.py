@@ -29,6 +29,7 @@ class Ending(NamedTuple):
     wins: list[tuple[str, int]]  # in all games of these people, the most first
     can_rematch: bool
     left_out: bool
+    club_id: str | None  # for a member, whose next game comes from there
 
 
 def of(snapshot: Snapshot, me: Player | None) -> Ending:
@@ -40,11 +41,13 @@ def of(snapshot: Snapshot, me: Player | None) -> Ending:
         wins=sorted(((player.name, wins) for player, wins in counted if not player.bot), key=lambda row: -row[1]),
         can_rematch=me is not None and can_rematch(snapshot, me),
         left_out=me is not None and me.user_id in snapshot.left_out,
+        club_id=snapshot.club_id if me is None or me.user_id in snapshot.in_club else None,
     )
 
 
 def can_rematch(snapshot: Snapshot, me: Player) -> bool:
-    return any(player is not me and not player.gone for player in snapshot.players)
+    others = any(player is not me and not player.gone for player in snapshot.players)
+    return others and me.user_id not in snapshot.in_club
 
 
 def how_it_ended(snapshot: Snapshot, me: Player | None) -> list[str]:

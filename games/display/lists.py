@@ -18,7 +18,8 @@ from . import rules
 
 def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
     """With all that `GameRow.of` reads, so that a longer list costs no more queries."""
-    return games.prefetch_related(Prefetch("seats", Seat.objects.select_related("user", "user__rating")))
+    seats = Prefetch("seats", Seat.objects.select_related("user", "user__rating"))
+    return games.select_related("club").prefetch_related(seats)
 
 
 class Seated(NamedTuple):
@@ -72,7 +73,7 @@ class GameRow(NamedTuple):
         me = next((seated[seat] for seat in seats if reader and reader == subject and seat.user == reader), None)
         return cls(
             id=game.pk,
-            title=game.title if me else "",
+            title=(game.club.name if game.club else game.title) if me else "",
             status=game.status,
             rules=game.rules,
             terms=_terms(game),

@@ -8,7 +8,7 @@ from django.templatetags.static import static
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from games.models import Game
+from games.models import Club, Game
 
 from . import rules, story
 
@@ -36,6 +36,12 @@ def invitation(game: Game, sender: str, language: str) -> Preview:
     with translation.override(language or settings.LANGUAGE_CODE):
         terms = rules.summary(game.rules, game.turn_seconds, game.rated, game.brisk)
         return _preview(_("%(name)s invites you to play UNO") % {"name": sender}, terms)
+
+
+def club_invitation(club: Club) -> Preview:
+    with translation.override(club.owner.language or settings.LANGUAGE_CODE):
+        terms = rules.summary(club.rules, club.turn_seconds, rated=False, brisk=club.brisk)
+        return _preview(_("Play UNO with %(club)s") % {"club": club.name}, terms)
 
 
 def replay(game: Game, language: str) -> Preview:

@@ -1,7 +1,7 @@
 """Moments and spans in the reader's words."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 from functools import lru_cache
 
 from django.utils import dateformat, timezone
@@ -46,6 +46,21 @@ def _on_the_wall(local: datetime, language: str) -> str:
     return weekday + " " + dateformat.format(local, pgettext("date and time", "j M, H:i"))
 
 
+def weekdays() -> list[str]:
+    """From Monday."""
+    return _("Monday Tuesday Wednesday Thursday Friday Saturday Sunday").split()
+
+
+def month(first: date) -> str:
+    # Translators: a Django date format, giving "December 2026".
+    written = dateformat.format(first, pgettext("month and year", "F Y"))
+    return written if get_language() == "en" else written.lower()  # Django's Portuguese months have capitals
+
+
+def zone_name(zone: str) -> str:
+    return _(zone.rpartition("/")[2].replace("_", " "))
+
+
 def when_and_zone(moment: datetime) -> str:
-    zone = timezone.get_current_timezone_name().rpartition("/")[2].replace("_", " ")
-    return _("%(when)s (%(zone)s time)") % {"when": when(moment), "zone": _(zone)}
+    zone = zone_name(timezone.get_current_timezone_name())
+    return _("%(when)s (%(zone)s time)") % {"when": when(moment), "zone": zone}

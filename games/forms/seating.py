@@ -1,8 +1,6 @@
 """Opening a table, finding one, and filling it."""
 
-from dataclasses import asdict, replace
 from typing import Any
-from urllib.parse import urlencode
 
 from django import forms
 from django.utils.translation import gettext, gettext_lazy as _
@@ -10,18 +8,15 @@ from django.utils.translation import gettext, gettext_lazy as _
 from accounts import typed
 from accounts.models import User
 from games import engine
-from games.display import rules, times
+from games.display import rules
 from games.models import BOT_NAMES, MAX_TITLE_LENGTH, SLOW_CLOCK
 from games.services.people import own_games
 from games.services.refusals import Refused
 from games.services.seating import invitations
 
 from .names import NameField
+from .terms import DAY, TermsForm, words_of
 
-DAY = 24 * 3600
-MAX_TARGET = 2000
-_CLOCKS = (30, 60, 300, 900, 3600, 4 * 3600, 12 * 3600, DAY, 2 * DAY, 3 * DAY, 7 * DAY)
-_TARGETS = (0, 100, 200, 300, 500, 1000)
 # A tick for “public” left over from another day would give an invitee's seat to a stranger.
 _NOT_REMEMBERED = ("invite", "recent", "public", "name", "title", "shown_preset", "brisk", "stand_ins")
 
@@ -34,38 +29,20 @@ KINDS: dict[str, dict[str, Any]] = {
 }
 
 
-def _word(value: object) -> str:
-    """An option's value as a form writes it."""
-    return str(value).lower()
-
-
-def _words(rules: engine.Rules) -> dict[str, str]:
-    return {name: _word(value) for name, value in asdict(rules).items()}
-
-
 def kind_of(choices: dict[str, Any]) -> str:
     if choices.get("kind") == "bots" or choices.get("bots") == choices.get("seats", 0) - 1:
         return "bots"
     return "live" if choices.get("turn_seconds", DAY) < SLOW_CLOCK else "friends"
 
 
-class NewGameForm(forms.Form):
-    """Only `seats` and `turn_seconds` are required. An option left empty follows the preset."""
+class NewGameForm(TermsForm):
+    """Only `seats` and `turn_seconds` are required."""
 
     kind = forms.ChoiceField(required=False, choices=[(kind, kind) for kind in KINDS], widget=forms.HiddenInput)
-    # The preset whose values the options showed. Without a script, they do not follow a change of preset.
-    shown_preset = forms.ChoiceField(required=False, choices=rules.PRESET_NAMES.items(), widget=forms.HiddenInput)
     title = forms.CharField(label=_("A title, if you like"), required=False, max_length=MAX_TITLE_LENGTH)
     name = NameField(required=False)  # for a guest who has played only bots so far
     seats = forms.IntegerField(
         label=_("Players"), min_value=engine.MIN_PLAYERS, max_value=engine.MAX_PLAYERS, initial=2
-    )
-    turn_seconds = forms.IntegerField(
-        label=_("Time a turn"),
-        min_value=30,
-        max_value=7 * DAY,
-        initial=DAY,
-        help_text=_("Under an hour, everyone plays at the same time. From an hour up, play whenever you can."),
     )
     recent = forms.MultipleChoiceField(label=_("Recent opponents"), required=False, widget=forms.CheckboxSelectMultiple)
     invite = forms.CharField(
@@ -79,23 +56,12 @@ class NewGameForm(forms.Form):
     bot_level = forms.ChoiceField(label=_("Their level"), required=False, choices=BOT_NAMES.items(), initial="casual")
     public = forms.BooleanField(label=_("Open table: anyone can join from the lobby, and watch"), required=False)
     rated = forms.BooleanField(label=_("Rated: the result counts on the leaderboard"), required=False)
-    brisk = forms.BooleanField(
-        label=_("Brisk: forced moves play themselves"),
-        help_text=_("The site draws, plays the drawn card and plays the only card, so the game waits far less."),
-        required=False,
-    )
-    stand_ins = forms.BooleanField(
-        label=_("A stand-in plays for whoever leaves the page"),
-        help_text=_("For clocks under an hour. It starts after one missed turn, and stops when they are back."),
-        required=False,
-    )
-    preset = forms.ChoiceField(required=False, choices=rules.PRESET_NAMES.items(), initial="house")
 
     def __init__(self, user: User, data: Any = None, kind: str = "") -> None:
         last_time = {name: value for name, value in user.last_table.items() if value not in ("", None)}
         last_time = {name: value for name, value in last_time.items() if name not in _NOT_REMEMBERED}
         kind, preset = kind if kind in KINDS else kind_of(last_time), last_time.get("preset", "house")
-        initial = _words(engine.PRESETS[preset]) | last_time | ({} if kind == kind_of(last_time) else KINDS[kind])
+        initial = words_of(engine.PRESETS[preset]) | last_time | ({} if kind == kind_of(last_time) else KINDS[kind])
         initial |= {"brisk": kind == "friends", "stand_ins": kind == "live"}
         super().__init__(data, initial=initial | {"kind": kind, "shown_preset": preset})
         self.user = user
@@ -104,45 +70,14 @@ class NewGameForm(forms.Form):
         self.fields["recent"].choices = [(one.username, one.called) for one in own_games.recent_opponents(user)]  # type: ignore[attr-defined]
         self._offer("seats", {size: str(size) for size in range(engine.MIN_PLAYERS, engine.MAX_PLAYERS + 1)})
         self._offer("bots", {count: str(count) for count in range(engine.MAX_PLAYERS)})
-        self._offer("turn_seconds", {seconds: times.duration(seconds) for seconds in _CLOCKS})
-        for name, option in rules.OPTIONS.items():
-            words = {"label": option.label, "help_text": option.explanation, "required": False}
-            values = _TARGETS if name == "target" else engine.CHOICES[name]
-            choices = {_word(value): rules.value_name(name, value) for value in values}
-            if name == "target":
-                self.fields[name] = forms.IntegerField(min_value=0, max_value=MAX_TARGET, **words)  # type: ignore[arg-type]
-                self._offer(name, choices)
-            else:
-                self.fields[name] = forms.ChoiceField(choices=choices.items(), **words)  # type: ignore[arg-type]
-
-    def _offer(self, name: str, choices: dict[Any, str]) -> None:
-        """The page offers the usual values; the field takes any in its range."""
-        self.fields[name].widget = forms.Select(choices=list(choices.items()))
-
-    def presets(self) -> list[tuple[str, Any, Any, str]]:
-        """Each with its options' values, for the page's script."""
-        return [
-            (name, rules.PRESET_NAMES[name], rules.PRESET_LINES[name], urlencode(_words(preset)))
-            for name, preset in engine.PRESETS.items()
-        ]
-
-    def options(self) -> list[forms.BoundField]:
-        return [self[name] for name in rules.OPTIONS]
-
-    def adjusted(self) -> bool:
-        usual = _words(engine.PRESETS.get(self["shown_preset"].value(), engine.HOUSE))
-        return any(_word(field.value()) not in ("none", "", usual[field.name]) for field in self.options())
 
     def clean_title(self) -> str:
         return typed.line(self.cleaned_data["title"])
 
     def clean(self) -> dict[str, Any]:
-        data = self.cleaned_data
+        data = super().clean()
         if data.get("kind") == "bots" and "seats" in data:
             data["bots"] = data["seats"] - 1
-        for name, shown in _words(engine.PRESETS[data["shown_preset"]]).items() if data.get("shown_preset") else ():
-            if name in data and _word(data[name]) == shown:
-                data[name] = None if name == "target" else ""
         names = [*data.get("recent", []), *typed.names(data.get("invite", ""))]
         try:
             data["invitees"] = tuple(dict.fromkeys(invitations.find_player(name) for name in names))
@@ -153,12 +88,6 @@ class NewGameForm(forms.Form):
         if data.get("name") == "" and data.get("seats", 0) > 1 + (data.get("bots") or 0):
             self.add_error("name", self.fields["name"].error_messages["required"])
         return data
-
-    def chosen_rules(self) -> engine.Rules:
-        data = self.cleaned_data
-        chosen = {name: v for name, values in engine.CHOICES.items() for v in values if _word(v) == data[name]}
-        target = {} if data["target"] is None else {"target": data["target"]}
-        return replace(engine.PRESETS[data["preset"] or "house"], **chosen, **target)  # type: ignore[arg-type]
 
     def worth_remembering(self) -> dict[str, Any]:
         if not self.cleaned_data["preset"]:  # a one-tap game against a bot

@@ -78,6 +78,7 @@ class Game(models.Model):
     shared = models.BooleanField(default=False)  # anyone with the link may watch the replay
     token = models.CharField(max_length=32, unique=True, default=new_token)
     rematch = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    club = models.ForeignKey("Club", models.PROTECT, null=True, blank=True, related_name="games", db_index=False)
 
     # With the log, these replay the game for ever.
     format = models.PositiveSmallIntegerField(default=engine.FORMAT)
@@ -117,6 +118,7 @@ class Game(models.Model):
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="game_due"),
             models.Index(fields=["public", "status", "-created_at"], name="game_lobby"),
             models.Index(fields=["rated_at"], condition=Q(rated_at__isnull=False), name="game_rated"),
+            models.Index(fields=["club", "status", "finished_at"], condition=Q(club__isnull=False), name="game_club"),
         ]
 
     def __str__(self) -> str:

@@ -53,7 +53,9 @@ class Destination(models.Model):
         PUSH = "push"
         WEBHOOK = "webhook"
 
-    user = models.ForeignKey(User, models.CASCADE, related_name="destinations")
+    # It is a person's, or a club's.
+    user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="destinations")
+    club = models.OneToOneField("Club", models.CASCADE, null=True, blank=True, related_name="webhook")
     way = models.CharField(max_length=7, choices=Way)
     url = models.TextField()
     label = models.CharField(max_length=80)

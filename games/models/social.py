@@ -1,11 +1,13 @@
 """What passes between people around a game."""
 
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 
+from .clubs import Club
 from .game import Game
 
 
@@ -49,7 +51,10 @@ class FormerSeat(models.Model):
 
 
 class Message(models.Model):
-    game = models.ForeignKey(Game, models.CASCADE, related_name="messages")
+    """Said at a table, or in a club."""
+
+    game = models.ForeignKey(Game, models.CASCADE, null=True, blank=True, related_name="messages")
+    club = models.ForeignKey(Club, models.CASCADE, null=True, blank=True, related_name="messages")
     user = models.ForeignKey(User, models.CASCADE, related_name="messages")
     text = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
@@ -59,6 +64,10 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def page(self) -> str:
+        return reverse("club", args=[self.club_id]) if self.club_id else reverse("game", args=[self.game_id])
 
 
 class Report(models.Model):

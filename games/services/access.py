@@ -11,9 +11,14 @@ def is_seated(user: User | None, seats: Iterable[Seat | Player]) -> bool:
     return user is not None and any(seat.user_id == user.pk for seat in seats)
 
 
+def is_member(user: User | None, club_id: str | None) -> bool:
+    """All of a club, with its games, is for its members alone."""
+    return bool(user and club_id and user.memberships.filter(club=club_id, left_at=None).exists())
+
+
 def may_watch(user: User | None, game: Game | Snapshot, seats: Iterable[Seat | Player]) -> bool:
     """The table's page and its socket. What each watcher sees of the cards is `engine.view`'s to decide."""
-    return game.public or is_seated(user, seats)
+    return game.public or is_seated(user, seats) or is_member(user, game.club_id)
 
 
 def may_replay(user: User | None, game: Game, seats: Iterable[Seat]) -> bool:
@@ -31,7 +36,8 @@ def was_removed(game_id: str, user: User) -> bool:
 
 
 def _have_met(user: User, other: User) -> bool:
-    return user.seats.filter(game__seats__user=other).exists()
+    in_a_club = user.memberships.filter(club__memberships__user=other)
+    return user.seats.filter(game__seats__user=other).exists() or in_a_club.exists()
 
 
 def may_invite(sender: User, invitee: User) -> bool:
@@ -40,5 +46,5 @@ def may_invite(sender: User, invitee: User) -> bool:
 
 
 def may_see_profile(user: User | None, player: User) -> bool:
-    """A guest's is only for the people who have sat with them."""
+    """A guest's is only for the people who have sat with them, or been in a club with them."""
     return not player.is_guest or (user is not None and (user == player or _have_met(user, player)))

@@ -21,6 +21,10 @@ class Stale(Refused):
     status = 409
 
 
+class Forbidden(Refused):
+    status = 403
+
+
 class NeedsAccount(Refused):
     def __init__(self) -> None:
         super().__init__(_("Public and rated tables need an account. Sign up, and you keep your games."))

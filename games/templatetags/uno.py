@@ -30,6 +30,8 @@ register.filter("glyph", cards.glyph)
 register.filter("roughly", times.roughly)
 register.filter("when", times.when)
 register.filter("when_and_zone", times.when_and_zone)
+register.filter("month", times.month)
+register.filter("zone_name", times.zone_name)
 register.filter("rule_changes", rules.changes)
 
 

@@ -1,21 +1,21 @@
 """What several views need: paging, and the ways in and out of an action."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 
 from accounts.devices import this_device
 from accounts.sessions import member
 from games.forms.moves import whole_number
+from games.models import Member
 from games.services.notify import reach
 from games.services.refusals import NeedsAccount, Refused
-
-M = TypeVar("M", bound=Model)
 
 PAGE_SIZE = 20
 _MAX_PAGE = 100_000
@@ -31,7 +31,9 @@ class Page(NamedTuple):
         return self._replace(items=[row(item) for item in self.items])
 
 
-def page_of(request: HttpRequest, rows: QuerySet[M], name: str = "page", size: int = PAGE_SIZE) -> Page:
+def page_of(
+    request: HttpRequest, rows: QuerySet[Any] | Sequence[Any], name: str = "page", size: int = PAGE_SIZE
+) -> Page:
     """Fetches one row too many instead of counting them all, so that a long list costs no more than a short one."""
     number = min(whole_number(request.GET.get(name)) or 1, _MAX_PAGE)
     offset = (number - 1) * size
@@ -63,6 +65,12 @@ def cleaned(form: forms.Form) -> dict[str, Any]:
     if not form.is_valid():
         raise Refused(" ".join(str(error) for errors in form.errors.values() for error in errors))
     return form.cleaned_data
+
+
+def membership(request: HttpRequest, club_id: str, or_former: bool = False) -> Member:
+    """To anybody else, a club is as if it did not exist."""
+    mine = member(request).memberships.select_related("club")
+    return get_object_or_404(mine if or_former else mine.filter(left_at=None), club=club_id)
 
 
 def not_yours(request: HttpRequest) -> HttpResponse:

@@ -1,6 +1,7 @@
 """Playing with only a name: a first game in one tap, and the personal link that leads back."""
 
 import re
+from contextlib import suppress
 
 from allauth.core import ratelimit
 from django.contrib import auth, messages
@@ -9,6 +10,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
@@ -32,6 +34,22 @@ _LINK_JUST_MADE = "guest_link_made"
 def count_new_guest(request: HttpRequest, dry_run: bool = False) -> None:
     if not ratelimit.consume(request, action="new_guest", dry_run=dry_run):
         raise TooFast(_("Many guests have come from your network in the last hour. Try again later, or sign up."))
+
+
+def needs_name(user: User | None) -> bool:
+    return user is None or (user.is_guest and not user.shown_name)
+
+
+def welcome_guest(request: HttpRequest, guest: User, page: str) -> HttpResponse:
+    """Logs in a guest whom a link has just made, and leads them to its table or club."""
+    with suppress(Refused):  # they have their place by now
+        count_new_guest(request)
+    auth.login(request, guest)
+    # The browser of a chat app may forget them before they ever scroll down to this.
+    keep = reverse("my_link", query={"next": page})
+    advice = _("Keep your link to get back in")
+    messages.info(request, format_html('<a class="button" href="{}">{}</a>', keep, advice))
+    return redirect(page)
 
 
 @page_or_post

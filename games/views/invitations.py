@@ -1,21 +1,18 @@
 """The way to a seat, by a table's link or by name, and what somebody without one is told."""
 
-from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
-from django.contrib import auth, messages
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from accounts import guests as guest_accounts
 from accounts.adapter import admit
-from accounts.models import User
 from accounts.sessions import member, viewer
 from accounts.views import page_or_post
 from games.display import sharing
@@ -30,7 +27,7 @@ from games.services.refusals import NeedsAccount, Refused
 from games.services.seating import invitations, waiting_room
 
 from .common import not_yours, page_of
-from .guests import count_new_guest
+from .guests import count_new_guest, needs_name, welcome_guest
 
 
 @page_or_post
@@ -78,10 +75,6 @@ def _takes_guests(game: Game) -> bool:
     return guest_accounts.welcome(by_link=True) and not game.among_strangers
 
 
-def _needs_name(user: User | None) -> bool:
-    return user is None or (user.is_guest and not user.shown_name)
-
-
 def _sender(request: HttpRequest, game: Game) -> Seat:
     """The link names its sender's seat, unless that is the host's."""
     seats, named = [seat for seat in game.seats.all() if seat.user], whole_number(request.GET.get("from"))
@@ -98,14 +91,7 @@ def _seat_visitor(request: HttpRequest, game: Game) -> HttpResponse:
         guest = guests.seat_new_guest(game.pk, guest_accounts.handle_for(request), sender=sender, **form.cleaned_data)
     except Refused as refusal:
         return _page(request, game.pk, refusal.status, form=form, refusal=refusal)
-    with suppress(Refused):  # they have their seat by now
-        count_new_guest(request)
-    auth.login(request, guest)
-    # The browser of a chat app may forget them before they ever scroll down to this.
-    keep = reverse("my_link", query={"next": game.get_absolute_url()})
-    advice = _("Keep your link to get back in")
-    messages.info(request, format_html('<a class="button" href="{}">{}</a>', keep, advice))
-    return redirect(game)
+    return welcome_guest(request, guest, game.get_absolute_url())
 
 
 def _offer_seat(request: HttpRequest, game: Game) -> HttpResponse:
@@ -114,7 +100,7 @@ def _offer_seat(request: HttpRequest, game: Game) -> HttpResponse:
         return redirect(game)
     if request.method != "POST":
         return _page(request, game.pk)
-    if _needs_name(user) and not game.among_strangers:
+    if needs_name(user) and not game.among_strangers:
         if not (form := GuestForm(request.POST)).is_valid():
             return _page(request, game.pk, 422, form=form)
         preferences.change(user, shown_name=form.cleaned_data["name"])
@@ -137,7 +123,7 @@ def _page(request: HttpRequest, game_id: str, status: int = 200, **given: Any) -
         "sender": str(sender),
         "inviter": str(sender),
         "preview": sharing.invitation(game, str(sender), sender.user.language),
-        "form": GuestForm() if _needs_name(user) and (user or _takes_guests(game)) else None,
+        "form": GuestForm() if needs_name(user) and (user or _takes_guests(game)) else None,
         "guests_sit_here": any(seat.user and seat.user.is_guest for seat in game.seats.all()),
     }
     try:

@@ -18,7 +18,7 @@ from games.display.lists import GameRow, InvitationRow, with_seats
 from games.forms.seating import LobbyFilter
 from games.models import Status
 from games.services.notify import reach
-from games.services.people import own_games, preferences, profiles
+from games.services.people import own_clubs, own_games, preferences, profiles
 from games.services.refusals import NeedsAccount, Refused
 from games.services.seating import lobby
 
@@ -41,6 +41,7 @@ def my_games(request: HttpRequest) -> HttpResponse:
         "left_games": [game for game in not_my_turn.items if game.goes_on_without_me],
         "invitations": page_of(request, own_games.invitations_for(user), "invitations").shown_as(InvitationRow.of),
         "finished": page_of(request, games.exclude(finished_at=None).order_by("-finished_at")).shown_as(row),
+        "clubs": page_of(request, own_clubs.listed(user), "clubs", 30),
         "reach": reach_of(request),
         "mail_servers_refusal": reach.mail_servers_refusal() if user.is_staff else "",
     }

@@ -1,11 +1,13 @@
-"""Profiles, and blocking."""
+"""Profiles, blocking and reporting."""
 
 from functools import partial
+from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
@@ -15,9 +17,10 @@ from accounts.sessions import member, viewer
 from accounts.views import page_or_post
 from games.display.charts import chart
 from games.display.lists import GameRow, with_seats
-from games.models import Game, Status
+from games.models import Game, Message, Status
 from games.services import access
-from games.services.people import blocks, profiles
+from games.services.people import blocks, chat, profiles
+from games.services.refusals import Refused
 
 from .common import page_of
 
@@ -70,3 +73,21 @@ def block_and_say_so(request: HttpRequest, player: User) -> None:
     blocks.block(member(request), player)
     done = _("%(name)s is blocked: no invitations, open tables or chat between you.")
     messages.success(request, done % {"name": player})
+
+
+def report_message(request: HttpRequest, heard: QuerySet[Message], message_id: int) -> HttpResponse:
+    user = member(request)
+    message = get_object_or_404(heard.exclude(user=user), pk=message_id)
+    context: dict[str, Any] = {"message": message}
+    if request.method != "POST":
+        context["blocked"] = user.blocks.filter(blocked=message.user).exists()
+        return render(request, "people/report.html", context)
+    if "block" in request.POST:  # first, since a block must work even when the day's reports are used up
+        block_and_say_so(request, message.user)
+    try:
+        chat.report(message, user)
+    except Refused as refusal:
+        context |= {"refusal": refusal, "blocked": "block" in request.POST}
+        return render(request, "people/report.html", context, status=refusal.status)
+    messages.success(request, _("Thank you. The message has been reported to the admin."))
+    return redirect(message.page)

@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
@@ -22,7 +22,7 @@ from games.forms.chat import ChatForm
 from games.forms.moves import read_move, whole_number
 from games.forms.plans import change_plan
 from games.forms.preferences import GameOrdersForm, OneMoreOrderForm
-from games.models import SLEEPY_CLOCK, Game, Seat, Status
+from games.models import SLEEPY_CLOCK, Club, Game, Seat, Status
 from games.services import access
 from games.services.people import chat, guests, own_games
 from games.services.play import stand_ins, turns
@@ -33,7 +33,7 @@ from games.snapshot import Entry, Snapshot
 
 from .common import cleaned, from_script, page_of, reach_of
 from .invitations import no_seat
-from .players import block_and_say_so
+from .players import report_message
 
 Action = Callable[[HttpRequest, Table], HttpResponse | None]
 
@@ -63,6 +63,8 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
         "planner": planner.of(snapshot, me),
         "planning": "plan" in request.GET or "planning" in request.POST,
     }
+    if snapshot.club_id and access.is_member(user, snapshot.club_id):
+        context["club"] = Club.objects.get(pk=snapshot.club_id)
     context["leaving"] = "moved" in request.GET and table_display.goes_on_from(snapshot, user, elsewhere)
     response = render(request, "table/page.html", context | beside, status=refusal.status if refusal else 200)
     if context["leaving"]:
@@ -198,21 +200,7 @@ def rematch(request: HttpRequest, table: Table) -> HttpResponse:
 @login_required
 @page_or_post
 def report(request: HttpRequest, game_id: str, message_id: int) -> HttpResponse:
-    user = member(request)
-    message = get_object_or_404(chat.heard_by(user, game_id).exclude(user=user), pk=message_id)
-    context: dict[str, Any] = {"message": message}
-    if request.method != "POST":
-        context["blocked"] = user.blocks.filter(blocked=message.user).exists()
-        return render(request, "people/report.html", context)
-    if "block" in request.POST:  # first, since a block must work even when the day's reports are used up
-        block_and_say_so(request, message.user)
-    try:
-        chat.report(message, user)
-    except Refused as refusal:
-        context |= {"refusal": refusal, "blocked": "block" in request.POST}
-        return render(request, "people/report.html", context, status=refusal.status)
-    messages.success(request, _("Thank you. The message has been reported to the admin."))
-    return redirect("game", game_id)
+    return report_message(request, chat.heard_by(member(request), game_id), message_id)
 
 
 @login_required

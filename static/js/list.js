@@ -1,14 +1,14 @@
-// “My games” and the lobby: when the server says they are stale, they fetch themselves again.
+// “My games”, the lobby and a club: when the server says they are stale, they fetch themselves again.
 
 import { keepLive } from "./live.js";
 import { morph } from "./morph.js";
 
-const games = document.getElementById("games");
+const { socket, page } = document.querySelector("[data-socket]").dataset;
 let planned = null;
 
-const live = keepLive({
-  socketPath: games.dataset.socket,
-  pageUrl: location.pathname + location.search,
+export const live = keepLive({
+  socketPath: socket,
+  pageUrl: (page ?? location.pathname) + location.search,
   stamp: () => null,
   onMessage({ stale }) {
     // A burst of changes costs one fetch.
@@ -18,5 +18,8 @@ const live = keepLive({
       live.refresh();
     }, 250);
   },
-  onPage: (page) => morph(games, page.getElementById("games")),
+  onPage(fresh) {
+    for (const region of document.querySelectorAll("[data-region]")) morph(region, fresh.getElementById(region.id));
+    document.dispatchEvent(new Event("redrawn"));
+  },
 });

@@ -2,7 +2,7 @@
 
 const SLOW_CLOCK = 3600;
 
-const form = document.getElementById("new-game");
+const form = document.querySelector("[name=turn_seconds]").form;
 const touched = new Set();
 
 const isSlow = () => Number(form.elements.turn_seconds.value) >= SLOW_CLOCK;
@@ -20,11 +20,18 @@ function followClock() {
   document.getElementById("stand-ins").hidden = isSlow();
 }
 
+// A club's form asks for a day only if it deals weekly.
+function followDealing() {
+  if (form.elements.dealing) document.getElementById("weekly").hidden = form.elements.dealing.value !== "weekly";
+}
+
+followDealing();
 const withPeople = "stand_ins" in form.elements;
 if (withPeople) document.getElementById("stand-ins").hidden = isSlow();
 
 form.addEventListener("change", ({ target }) => {
   touched.add(target.name);
+  followDealing();
   if (target.name === "preset") showPreset(target);
   if (withPeople && ["turn_seconds", "public"].includes(target.name)) followClock();
 });

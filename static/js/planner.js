@@ -3,7 +3,7 @@
 
 import { focusInPlace } from "./focus.js";
 import { closePopup } from "./popups.js";
-import { postQuietly } from "./sending.js";
+import { postQuietly } from "./posting.js";
 import { settle } from "./steady.js";
 
 const byId = (id) => document.getElementById(id);

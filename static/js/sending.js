@@ -1,13 +1,10 @@
 // Sends the table's forms without leaving the page, and says truthfully what came of it.
 
 import { boxOf } from "./effects.js";
-import { focusInPlace } from "./focus.js";
-import { abortAfter } from "./live.js";
 import { parse } from "./morph.js";
 import { closePopup } from "./popups.js";
+import { accepted, complain, post } from "./posting.js";
 
-// Longer than the server waits for its database, so that its own reason is heard.
-const PATIENCE = 25000;
 const MOST_TRIES = 3;
 
 const byId = (id) => document.getElementById(id);
@@ -58,43 +55,11 @@ export function tableChanged() {
   if (isMoving() && wasMade(sending.get("move"))) finish("move", sending.get("move"));
 }
 
-function complain(text) {
-  const reason = Object.assign(document.createElement("p"), { className: "note error", textContent: text });
-  reason.tabIndex = -1;
-  alerts.replaceChildren(reason);
-  // Somebody who is typing stays in the field, to correct it.
-  if (!document.activeElement.matches("input[type=text]")) focusInPlace(reason);
-}
-
 const buttonFor = (body) => [...table.querySelectorAll("[name=move]")].find(({ value }) => value === body.get("move"));
 
 // Whether the move is still on offer and means what it did. A call or a catch belongs to no turn.
 function isSameChoice(body, before) {
   return buttonFor(body) && (isAnyTime(body) || (before.turn === table.dataset.turn && before.hand === handNow()));
-}
-
-function accepted(form, body) {
-  alerts.replaceChildren();
-  // The same words again are now meant, unlike a second try after a lost reply.
-  if (form.elements.once) form.elements.once.value = Math.random();
-  for (const field of form.querySelectorAll("input[type=text]")) {
-    const sent = body.get(field.name);
-    if (field.value.startsWith(sent)) field.setRangeText("", 0, sent.length);
-  }
-}
-
-// For a form whose caller shows the result. Only a failure is told here.
-export async function postQuietly(form, body) {
-  const options = { method: "POST", body, headers: { "X-Live": "look" }, signal: abortAfter(PATIENCE) };
-  try {
-    const response = await fetch(form.getAttribute("action"), options);
-    if (response.status === 204) return;
-    if (response.redirected || response.status === 403) return location.assign(room.dataset.page);
-    const reason = parse(await response.text()).getElementById("alerts");
-    complain(reason?.textContent.trim() || room.dataset.unsure);
-  } catch {
-    complain(navigator.onLine ? room.dataset.unsure : alerts.dataset.failed);
-  }
 }
 
 export function sendQuietly(live, showPage) {
@@ -109,11 +74,8 @@ export function sendQuietly(live, showPage) {
     let mayHaveLeft = false;
     try {
       for (let tries = 1; ; tries++) {
-        const options = { method: "POST", body, headers: { "X-Live": "look" }, signal: abortAfter(PATIENCE) };
         mayHaveLeft = navigator.onLine;
-        const post = () => fetch(form.getAttribute("action"), options);
-        // A form with `once` can safely be sent again, which also finds out whether the first one arrived.
-        const response = await (body.has("once") ? post().catch(post) : post());
+        const response = await post(form, body);
         if (response.status === 204) return true;
         if (response.redirected || response.status === 403) return location.assign(room.dataset.page);
         const page = parse(await response.text());

@@ -35,6 +35,8 @@ NEW_GAME |= dict.fromkeys(
     ["rated", "bot_level", "preset", "stacking", "pairs", "opening", "challenge", "catch_window", "draw", "target"], ""
 ) | {"seven_zero": ""}
 GAME = "/games/{game_id}/"
+CLUB = "/clubs/{club_id}/"
+CLUB_SETTINGS = {"name": "Cup", "table_size": 4, "dealing": "weekly", "weekday": 0, "hour": 9, "time_zone": "UTC"}
 # A sound submission of each form, which is then spoilt a field at a time. Last: who sends it, or to which game.
 FORMS = [
     ("/accounts/signup/", {"username": "New", "email": "n@example.org", "time_zone": "UTC", "next": "/",
@@ -90,9 +92,19 @@ FORMS = [
     (GAME + "bot/", {"level": "random", "once": "1"}, "waiting"),
     (GAME + "remove/", {"seat": 1}, "waiting"),
     (GAME + "share/", {"undo": ""}, "finished"),
+    ("/clubs/new/", CLUB_SETTINGS | {"once": "1"}, ""),
+    ("/clubs/join/{token}/", {"name": "Zé", "time_zone": "UTC", "once": "1"}, "visitor"),
+    (CLUB + "settings/", {"name": "Cup", "turn_seconds": 60, "preset": "", "shown_preset": "house", "target": ""}, ""),
+    *((CLUB + "members/", {action: 1}, "") for action in ("remove", "heir", "back")),
+    (CLUB + "webhook/", {"url": "https://ntfy.sh/a"}, ""),
+    (CLUB + "chat/", {"text": "hi"}, ""),
+    (CLUB + "chat/read/", {"last": 1}, ""),
 ]  # fmt: skip
 QUERIES = {
-    "/games/": "page mine waiting invitations",
+    "/games/": "page mine waiting invitations clubs",
+    CLUB: "page running chat rows",
+    CLUB + "standings/": "month of rows rivals months",
+    CLUB + "members/": "page",
     "/games/new/": "invite public kind",
     "/games/next/": "after",
     "/join/{token}/": "from chat",

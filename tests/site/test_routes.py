@@ -12,11 +12,13 @@ from tests.support.routes import World, all_routes, ask
 from tests.support.visits import page
 
 GAME = "/games/{game_id}/"
+CLUB = "/clubs/{club_id}/"
 # Answers to a visitor, a stranger, an opponent and the owner. "login" is a redirect to the login page.
 OPEN, NO_POST, BLANK_FORM = "200 200 200 200", "405 405 405 405", "login 422 422 422"
 MEMBERS, ONWARD, MEMBERS_NO_POST = "login 200 200 200", "login 302 302 302", "login 405 405 405"
 SEATED, OWNER = "login 404 200 200", "login 404 404 200"
 SEATED_ACT, HOST_ACTS = "login 404 302 302", "login 404 422 302"
+CLUB_OWNER, CLUB_OWNER_ACTS = "login 404 403 200", "login 404 403 302"
 MOVE = {"version": 0, "action": "draw"}
 
 # Route, which game, answers to a GET, answers to a POST, and the fields posted.
@@ -108,6 +110,17 @@ EXPECTED = [
     (GAME + "record.json", "public", "404 404 404 404", NO_POST),
     (GAME + "share/", "finished", ONWARD, SEATED_ACT),
     (GAME + "share/", "running", ONWARD, "login 404 422 422"),
+    ("/clubs/new/", "", MEMBERS, BLANK_FORM),
+    ("/clubs/join/{token}/", "", "200 200 302 302", "signup 302 302 302"),
+    (CLUB, "", SEATED, MEMBERS_NO_POST),
+    (CLUB + "standings/", "", SEATED, MEMBERS_NO_POST),
+    *((CLUB + action, "", ONWARD, SEATED_ACT) for action in ("deal/", "in/", "out/", "leave/", "chat/read/")),
+    (CLUB + "chat/", "", ONWARD, SEATED_ACT, {"text": "hi"}),
+    (CLUB + "chat/{message_id}/report/", "", OWNER, "login 404 404 302"),
+    (CLUB + "settings/", "", CLUB_OWNER, CLUB_OWNER_ACTS, {"name": "Renamed"}),
+    (CLUB + "members/", "", CLUB_OWNER, "login 404 403 409", {"remove": 0}),
+    (CLUB + "webhook/", "", CLUB_OWNER, CLUB_OWNER_ACTS),
+    *((CLUB + action, "", CLUB_OWNER_ACTS, CLUB_OWNER_ACTS) for action in ("link/", "close/")),
 ]
 # A guest gets what a stranger with an account gets, except here. "signup" is a redirect to the sign-up page.
 FOR_A_GUEST = {

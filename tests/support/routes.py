@@ -15,7 +15,7 @@ from django.urls import URLResolver, get_resolver
 from games.models import Message
 from games.services.notify import turn_links
 from games.services.play import uploads
-from tests.support.scenes import dealt, destinations, guest, person
+from tests.support.scenes import club_of, club_webhook, dealt, destinations, guest, person
 from tests.support.visits import waiting, won
 
 RECORD = {"format": 1, "players": ["north", "south"], "seed": "5eed", "moves": [{"seat": 1, "action": "draw"}]}
@@ -47,7 +47,8 @@ def ask(browser, method, *args, **kwargs):
 class World(SimpleNamespace):
     """The owner hosts a private game in each state, and is on turn; the opponent sits at all of them.
 
-    The child is a guest, who is on turn in one game with the owner and hosts another.
+    The child is a guest, who is on turn in one game with the owner and hosts another. The club is the owner's, and
+    the opponent is in it.
     """
 
     def __init__(self):
@@ -55,7 +56,11 @@ class World(SimpleNamespace):
         child = guest("Little One", brought_by=owner)
         destinations(owner)
         running = dealt(opponent, owner)
+        club = club_of(owner, opponent)
+        club_webhook(club)
         super().__init__(
+            club=club,
+            club_message=Message.objects.create(club=club, user=opponent, text="hello"),
             owner=owner,
             opponent=opponent,
             stranger=stranger,
@@ -76,7 +81,9 @@ class World(SimpleNamespace):
         owner.refresh_from_db()
         parts = {"game_id": getattr(self, game).pk, "message_id": self.message.pk, "step": 1, "name": owner.username}
         parts |= {"upload_id": self.upload.pk, "section": "display"}
-        if route.startswith("/join/"):
+        if route.startswith("/clubs/"):
+            parts |= {"club_id": self.club.pk, "token": self.club.token, "message_id": self.club_message.pk}
+        elif route.startswith("/join/"):
             parts["token"] = self.waiting.token
         elif route.startswith("/me/"):
             parts["token"] = self.child.guest_key

@@ -1,7 +1,7 @@
 """People and games to start a test from. They work in pytest's process and, through `Site.python`, in a site's."""
 
 import secrets
-from dataclasses import replace
+from dataclasses import asdict, replace
 from unittest import mock
 
 from allauth.account.models import EmailAddress
@@ -10,7 +10,9 @@ from django.utils import timezone
 from accounts import guests
 from accounts.models import User
 from games import engine
-from games.models import Game
+from games.models import Destination, Game
+from games.services.clubs import dealing, members, owning
+from games.services.clubs.lock import locked_club
 from games.services.notify.transports import by_push
 from games.services.play import turns
 from games.services.play.lock import locked
@@ -49,6 +51,28 @@ def dealt(*people, seed="5eed", turn_seconds=DAY, rules=engine.HOUSE, bots=(), *
             with locked(game.pk) as waiting:
                 waiting_room.sit(waiting, user)
     return Game.objects.get(pk=game.pk)
+
+
+def club_of(owner, *others, name="The Silvas", **settings):
+    settings = {"time_zone": "UTC", "options": asdict(engine.HOUSE), **settings}
+    with locked_club(owning.found(owner, name=name, **settings).pk) as club:
+        for user in others:
+            members.join(club, user)
+    return club
+
+
+def club_deal(club):
+    """Deal as its owner. Returns its running games."""
+    with locked_club(club.pk) as held:
+        dealing.press_deal(held, held.owner)
+    return list(dealing.running(club))
+
+
+def win(game, winner):
+    """Everybody else resigns."""
+    for seat in game.seats.exclude(user=winner):
+        make(game, seat.user, "resign")
+    return game
 
 
 def arranged(game, *hands, top="red-5", draw=PILE, **fields):
@@ -97,3 +121,8 @@ def destinations(user):
     for way, device in (("push", secrets.token_hex(32)), ("webhook", None)):
         place = user.destinations.create(way=way, url=f"{DESTINATION}/{way}", label=way.title(), device=device)
         place.deliveries.create(user=user)
+
+
+def club_webhook(club):
+    webhook = Destination.objects.create(club=club, way="webhook", url=f"{DESTINATION}/club", label="Channel")
+    webhook.announcements.create(kind="test")

@@ -19,6 +19,10 @@ def watchers_group(game_id: str) -> str:
     return f"game.{game_id}"
 
 
+def club_group(club_id: str) -> str:
+    return f"club.{club_id}"
+
+
 def _push(groups: list[str], message: relay.Message) -> None:
     transaction.on_commit(lambda: relay.here.send(groups, message), robust=True)
 
@@ -26,11 +30,15 @@ def _push(groups: list[str], message: relay.Message) -> None:
 def game_changed(snapshot: Snapshot, also_tell: Iterable[int], in_lobby: bool) -> None:
     people = {player.user_id for player in snapshot.players if player.user_id} | set(also_tell)
     groups = [user_group(user_id) for user_id in people]
-    if snapshot.public:
+    if snapshot.public or snapshot.club_id:
         groups.append(watchers_group(snapshot.id))
     _push(groups, {"type": "game.changed", "id": snapshot.id, "snapshot": snapshot.dumps()})
     if in_lobby:
         _push([LOBBY], {"type": "look.again"})
+
+
+def club_changed(club_id: str) -> None:
+    _push([club_group(club_id)], {"type": "look.again"})
 
 
 def look_again(user_ids: Iterable[int]) -> None:

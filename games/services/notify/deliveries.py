@@ -3,13 +3,16 @@
 import logging
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import partial
+from typing import Any
 
 from django.db import InterfaceError, OperationalError
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts import outbox
 from accounts.localize import reading_as
-from games.models import Delivery, Destination
+from games.models import Announcement, Delivery, Destination
 
 from . import in_view, relevance
 from .calls import Outcome
@@ -22,7 +25,12 @@ Send = Callable[[Destination, brief.Brief], Outcome]
 
 
 def sweep(way: Destination.Way, send: Send) -> None:
-    due = Delivery.objects.filter(due_at__lte=timezone.now())
+    work_through(Delivery.objects.all(), way, partial(_attend, send))
+
+
+def work_through(rows: QuerySet[Any], way: Destination.Way, attend: Callable[[int], None]) -> None:
+    """Attends to each row that is due, under a lease on it and on its destination."""
+    due = rows.filter(due_at__lte=timezone.now())
     waiting = due.filter(destination__way=way).exclude(destination__busy_until__gt=timezone.now()).order_by("due_at")
     for pk, destination_id in outbox.one_shift(waiting.values_list("pk", "destination_id")[:200]):
         now, destination = timezone.now(), Destination.objects.filter(pk=destination_id)
@@ -31,25 +39,25 @@ def sweep(way: Destination.Way, send: Send) -> None:
             continue
         try:
             if due.filter(pk=pk).update(due_at=now + outbox.LEASE):
-                _attend_or_drop(pk, send)
+                _attend_or_drop(rows, pk, attend)
         finally:
             destination.update(busy_until=None)
 
 
-def _attend_or_drop(pk: int, send: Send) -> None:
-    row = Delivery.objects.filter(pk=pk)
+def _attend_or_drop(rows: QuerySet[Any], pk: int, attend: Callable[[int], None]) -> None:
     try:
-        if delivery := row.select_related("user", "destination", "notice__game").first():
-            _attend(delivery, send)
+        attend(pk)
     except (OperationalError, InterfaceError):
         raise
     except Exception:
-        logger.exception("delivery %s could not be written, and was dropped", pk)
-        row.update(due_at=None)
+        logger.exception("%s %s could not be written, and was dropped", rows.model._meta.model_name, pk)
+        rows.filter(pk=pk).update(due_at=None)
 
 
-def _attend(delivery: Delivery, send: Send) -> None:
-    row, now = Delivery.objects.filter(pk=delivery.pk), timezone.now()
+def _attend(send: Send, pk: int) -> None:
+    row, now = Delivery.objects.filter(pk=pk), timezone.now()
+    if (delivery := row.select_related("user", "destination", "notice__game").first()) is None:
+        return
     send_at = _send_at(delivery, now)
     if send_at is None or send_at > now:
         row.update(due_at=send_at)
@@ -59,7 +67,7 @@ def _attend(delivery: Delivery, send: Send) -> None:
     if message is None:
         row.update(due_at=None)
         return
-    _record(delivery, send(delivery.destination, message))
+    record(delivery, send(delivery.destination, message), f"user {delivery.user_id}")
 
 
 def _send_at(delivery: Delivery, now: datetime) -> datetime | None:
@@ -83,17 +91,17 @@ def _send_at(delivery: Delivery, now: datetime) -> datetime | None:
     return relevance.after_sleep(notice, user, now)
 
 
-def _record(delivery: Delivery, outcome: Outcome) -> None:
+def record(delivery: Delivery | Announcement, outcome: Outcome, whose: str) -> None:
     now, attempts, way = timezone.now(), delivery.attempts + 1, delivery.destination.way
     destination = Destination.objects.filter(pk=delivery.destination_id)
     if outcome.error:
-        logger.warning("%s to user %s failed: %s", way, delivery.user_id, outcome.error)
+        logger.warning("%s to %s failed: %s", way, whose, outcome.error)
     else:
-        logger.info("%s sent to user %s", way, delivery.user_id)
+        logger.info("%s sent to %s", way, whose)
     if outcome.ends_destination:
         destination.delete()
         return
-    Delivery.objects.filter(pk=delivery.pk).update(
+    type(delivery).objects.filter(pk=delivery.pk).update(
         attempts=attempts,
         error=outcome.error,
         sent_at=None if outcome.error else now,

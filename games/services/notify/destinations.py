@@ -1,4 +1,4 @@
-"""Adding, testing and removing a person's devices and their webhook."""
+"""Adding, testing and removing a person's devices and webhook, and a club's webhook."""
 
 from hashlib import sha256
 from urllib.parse import urlsplit
@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from games.models import Delivery, Destination
+from games.models import Announcement, Club, Delivery, Destination
 from games.services.refusals import Refused, hold_active
 
 from . import hosts, news
@@ -53,25 +53,45 @@ def forget_device(device: str, unless_of: User | None = None) -> None:
     Destination.objects.filter(device=device).exclude(user=unless_of).delete()
 
 
-def set_webhook(user: User, url: str) -> None:
-    """Also sends a test message. An empty address removes the webhook."""
+def _webhook_address(url: str) -> str:
     url = url.removesuffix("/") if url.count("/") > 1 else url
     if url and "://" not in url:  # ntfy shows its topics so
         url = f"https://{url}"
     if url and hosts.webhook_service(url) is None:
         raise Refused(_("That is not the address of a Discord or Slack webhook, or of an ntfy topic, over https."))
+    return url
+
+
+def _label(url: str) -> str:
+    return (urlsplit(url).hostname or "")[:80]
+
+
+def set_webhook(user: User, url: str) -> None:
+    """Also sends a test message. An empty address removes the webhook."""
+    url = _webhook_address(url)
     with transaction.atomic():
         hold_active(user)
         user.destinations.filter(way=Way.WEBHOOK).exclude(url=url).delete()
         if url:
-            label = (urlsplit(url).hostname or "")[:80]
-            send_test(user.destinations.get_or_create(way=Way.WEBHOOK, defaults={"url": url, "label": label})[0])
+            send_test(user.destinations.get_or_create(way=Way.WEBHOOK, url=url, defaults={"label": _label(url)})[0])
             news.announce_waiting_turns(user)
 
 
+def set_club_webhook(club: Club, url: str) -> None:
+    """As `set_webhook`, under the club's lock."""
+    url = _webhook_address(url)
+    Destination.objects.filter(club=club).exclude(url=url).delete()
+    if url:
+        send_test(Destination.objects.get_or_create(club=club, way=Way.WEBHOOK, url=url, label=_label(url))[0])
+
+
 def send_test(destination: Destination) -> None:
-    destination.deliveries.filter(notice=None).delete()
-    Delivery.objects.create(user_id=destination.user_id, destination=destination)
+    if destination.user_id is None:
+        destination.announcements.filter(kind=Announcement.Kind.TEST).delete()
+        destination.announcements.create(kind=Announcement.Kind.TEST)
+    else:
+        destination.deliveries.filter(notice=None).delete()
+        Delivery.objects.create(user_id=destination.user_id, destination=destination)
 
 
 def remove(destination: Destination) -> None:

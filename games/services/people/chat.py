@@ -1,4 +1,4 @@
-"""Talk at the table."""
+"""Talk at a table, and in a club."""
 
 from datetime import timedelta
 
@@ -10,7 +10,8 @@ from accounts import letters
 from accounts.links import site_link
 from accounts.localize import reading_as
 from accounts.models import Block, User
-from games.models import Message, Report, Seat
+from games.models import Club, Game, Member, Message, Report, Seat
+from games.services.live import pushes
 from games.services.play.lock import Table
 from games.services.refusals import hold_active, limit_rate
 
@@ -22,12 +23,22 @@ REACTIONS = ("👍", "😂", "😱", "😈", "👏")
 
 def say(table: Table, user: User, text: str) -> None:
     seat = table.seat_of(user)
+    table.game.last_message = _write(user, text, game=table.game)
+    Seat.objects.filter(pk=seat.pk).update(last_read=table.game.last_message)
+    table.save()
+
+
+def say_in_club(club: Club, user: User, text: str) -> None:
+    club.last_message = _write(user, text, club=club)
+    club.memberships.filter(user=user).update(last_read=club.last_message)
+    pushes.look_again(club.members().values_list("user", flat=True))  # for the mark in "My games"
+
+
+def _write(user: User, text: str, **place: Game | Club) -> int:
     hold_active(user)
     too_many = _("You can send %(most)d messages a minute. Wait a moment.")
     limit_rate(user.messages.all(), MESSAGES_A_MINUTE, timedelta(minutes=1), too_many)
-    table.game.last_message = Message.objects.create(game=table.game, user=user, text=text).pk
-    Seat.objects.filter(pk=seat.pk).update(last_read=table.game.last_message)
-    table.save()
+    return Message.objects.create(user=user, text=text, **place).pk
 
 
 def unblocked(user: User) -> QuerySet[Message]:
@@ -44,6 +55,20 @@ def heard_by(user: User, game_id: str) -> QuerySet[Message]:
     authors_seat = Seat.objects.filter(game_id=game_id, user=OuterRef("user"))
     seat = {f"seat_{name}": Subquery(authors_seat.values(name)) for name in ("name", "number")}
     return messages.annotate(**seat).select_related("user").order_by("-pk")
+
+
+def heard_in_club(member: Member) -> QuerySet[Message]:
+    """As `heard_by`. Somebody who joins can read what was said before."""
+    messages = unblocked(member.user).filter(club=member.club_id)
+    if member.left_at:
+        messages = messages.filter(pk__lte=member.last_heard)
+    author = Member.objects.filter(club=member.club_id, user=OuterRef("user"))
+    return messages.annotate(seat_name=Subquery(author.values("name"))).select_related("user").order_by("-pk")
+
+
+def mark_read_in_club(member: Member, message_id: int) -> None:
+    behind = Member.objects.filter(pk=member.pk, last_read__lt=message_id)
+    behind.filter(club__last_message__gte=message_id).update(last_read=message_id)
 
 
 def count_unread(seat: Seat) -> int:

@@ -10,18 +10,19 @@ from games.models import Status
 from games.services.play import turns
 from games.services.play.lock import locked
 
-from . import changes
+from . import changes, own_clubs
 
 
 def delete_account(user: User) -> None:
     """Each step can be repeated, so a deletion that was cut short can be asked for again."""
-    _leave_every_table(user)
+    _leave_everything(user)
     _erase(user)
     # They may have sat down somewhere meanwhile, and now no longer can. This also takes the name off open pages.
-    _leave_every_table(user)
+    _leave_everything(user)
 
 
-def _leave_every_table(user: User) -> None:
+def _leave_everything(user: User) -> None:
+    own_clubs.leave_all(user)
     changes.leave_waiting_tables(user)
     for game_id in changes.game_ids(user, Status.PLAYING):
         with locked(game_id) as table:
@@ -38,6 +39,7 @@ def _erase(user: User) -> None:
         user.deliveries.all().delete()
         user.destinations.all().delete()
         user.seats.update(name="", plan=[], forced="")
+        user.memberships.update(name="", removed=False)
         user.hosted.update(title="")
         EmailAddress.objects.filter(user=user).delete()
         Block.objects.filter(Q(user=user) | Q(blocked=user)).delete()

@@ -10,7 +10,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import F, Prefetch
 
 from accounts.models import User
-from games.models import LoggedMove, Rating, Seat, Status
+from games.models import LoggedMove, Member, Rating, Seat, Status
 from games.services.play import records
 
 _SETTINGS = (
@@ -34,6 +34,8 @@ _SEAT = (
     "rating_change",
     "relinked_at",
 )
+_MEMBER = ("name", "sits_out", "joined_at", "left_at", "removed")
+_CLUB = ("time_zone", "table_size", "turn_seconds", "options", "brisk", "stand_ins", "dealing", "weekday", "hour")
 _GAMES_A_BATCH = 100
 
 
@@ -55,7 +57,7 @@ def _all_but_games(user: User) -> dict[str, Any]:
         "addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
         "rating": Rating.objects.filter(user=user).values("mu", "sigma", "games").first(),
         "blocked": [str(block.blocked) for block in user.blocks.select_related("blocked")],
-        "messages": list(user.messages.order_by("pk").values("game_id", "created_at", "text")),
+        "messages": list(user.messages.order_by("pk").values("game_id", "club_id", "created_at", "text")),
         "reports": list(user.reports.order_by("pk").values("created_at", "message__text")),
         "invitations": [
             {"game_id": one.game_id, "created_at": one.created_at, "sender__username": str(one.sender)}
@@ -76,7 +78,20 @@ def _all_but_games(user: User) -> dict[str, Any]:
             .values("sent_at", to=F("destination__label"), kind=F("notice__kind"), game_id=F("notice__game_id"))
         ),
         "uploads": list(user.uploads.values("id", "created_at")),
+        "clubs": [_club(member) for member in user.memberships.select_related("club__webhook").order_by("pk")],
     }
+
+
+def _club(member: Member) -> dict[str, Any]:
+    club = member.club
+    entry = {"id": club.pk, **{name: getattr(member, name) for name in _MEMBER}}
+    if not member.left_at:
+        entry["club_name"] = club.name
+    if not member.left_at and club.owner_id == member.user_id:
+        entry["settings"] = {name: getattr(club, name) for name in _CLUB}
+        # Only its host, since an earlier owner may have set the address.
+        entry["webhook"] = club.webhook.label if hasattr(club, "webhook") else None
+    return entry
 
 
 def _games(user: User) -> Iterator[dict[str, Any]]:
@@ -98,6 +113,7 @@ def _game(seat: Seat, log: Sequence[Any]) -> dict[str, Any]:
     entry: dict[str, Any] = {
         "id": game.pk,
         "title": game.title,
+        "club_id": game.club_id,
         "status": game.status,
         "created_at": game.created_at,
         "turn_seconds": game.turn_seconds,

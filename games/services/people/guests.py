@@ -12,11 +12,13 @@ from accounts import guests
 from accounts.models import Block, User
 from games.models import Game, Seat, Status
 from games.services import access
+from games.services.clubs import members
+from games.services.clubs.lock import locked_club
 from games.services.notify import destinations, news
 from games.services.play.lock import Table, locked
 from games.services.seating import names, waiting_room
 
-from . import changes, deletion, own_games
+from . import changes, deletion, own_clubs, own_games
 
 FORGOTTEN_AFTER = timedelta(days=90)
 _FORGOTTEN_AT_ONCE = 100
@@ -37,6 +39,18 @@ def seat_new_guest(game_id: str, handle: str, name: str, time_zone: str, sender:
         names.need_unused(table.seats, name)
         guest = guests.create(handle, name, time_zone, brought_by=sender)
         waiting_room.sit(table, guest)
+        return guest
+
+
+def enrol_new_guest(club_id: str, handle: str, name: str, time_zone: str) -> User:
+    """Makes no guest unless the club has room for them."""
+    with locked_club(club_id) as club:
+        if first_tap := User.objects.filter(username=handle).first():
+            return first_tap
+        members.need_welcome(club, None)
+        names.need_unused(club.members(), name)
+        guest = guests.create(handle, name, time_zone, brought_by=club.owner)
+        members.join(club, guest)
         return guest
 
 
@@ -69,6 +83,7 @@ def bring_along(guest: User, account: User) -> tuple[int, list[str]]:
     if guest.relinked_at and guest.brought_by == account:  # they have only tried the link that they made
         return 0, [_("You made this guest's link, so their games stay theirs.")]
     _copy_blocks(guest, account)
+    own_clubs.hand_over(guest, account)
     came, reasons = 0, []
     for game_id in changes.game_ids(guest, *Status):
         with locked(game_id) as table:

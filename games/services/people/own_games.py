@@ -1,9 +1,11 @@
 """A person's own games, as their lists ask for them. None costs more queries for a longer list."""
 
+from datetime import datetime
+
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from accounts.models import User
-from games.models import Game, Invitation, Seat, Status
+from games.models import SLOW_CLOCK, Game, Invitation, Seat, Status
 from unosite import fixed_sql
 
 from . import chat
@@ -27,6 +29,11 @@ def games_of(user: User) -> QuerySet[Game]:
     news = chat.unblocked(user).filter(game=OuterRef("pk"), pk__gt=OuterRef("last_read"))
     games = Game.objects.filter(seats__user=user).annotate(last_read=F("seats__last_read"))
     return games.annotate(unread=Exists(news))
+
+
+def live_club_game(user: User, club_id: str, dealt_since: datetime) -> Game | None:
+    running = Game.objects.filter(club=club_id, status=Status.PLAYING, started_at__gte=dealt_since)
+    return running.filter(seats__user=user, turn_seconds__lt=SLOW_CLOCK).first()
 
 
 def invitations_for(user: User) -> QuerySet[Invitation]:

@@ -7,7 +7,7 @@ from accounts.models import User, new_token
 from games.services.notify import deliveries
 from games.services.notify.transports import by_mail
 
-from . import changes
+from . import changes, own_clubs
 
 _SHOWN_AT_TABLES = ("away_until", "stand_in_after", "avatar_color", "avatar_symbol")
 
@@ -25,6 +25,7 @@ def change(user: User, **fields: Any) -> None:
     user.save(update_fields=fields)
     if "shown_name" in changed:
         changes.rename_at_tables(user)
+        own_clubs.rename(user)
     elif changed.intersection(_SHOWN_AT_TABLES):
         changes.show_at_tables(user)
     by_mail.reconsider(user)

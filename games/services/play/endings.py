@@ -7,7 +7,7 @@ from django.utils import timezone
 from games.models import By, Seat, Status
 from games.services.notify import news
 
-from . import ratings
+from . import club_games, ratings
 from .lock import Table
 
 
@@ -26,6 +26,8 @@ def finish(table: Table) -> None:
         seat.reply_seconds = round(median(replies)) if replies else None
     Seat.objects.bulk_update(table.seats, ["won", "stood_in", "turns_taken", "turns_missed", "reply_seconds"])
     ratings.rate(game, table.seats)
+    if game.club_id:
+        club_games.ended(game.club_id, table)
     # Somebody who has just watched their game against bots end needs no mail about it.
     watching = len(table.people) == 1 and table.people[0].seen_within(news.GRACE)
     if not watching:

@@ -57,10 +57,14 @@ class Table:
         # tell them from moves by hand by comparing the revision with the version, so each move counts.
         moves = self.game.version - self._stored["version"]
         self.game.revision += moves if moves and self._stored["status"] == Status.PLAYING else moves + 1
-        lobby_news = self.game.status == Status.WAITING or self.game.status != self._stored["status"]
+        new_status = self.game.status != self._stored["status"]
         self.reschedule()
         snapshot = Snapshot.of(self.game, self.seats)
-        pushes.game_changed(snapshot, also_tell, in_lobby=self.game.public and lobby_news)
+        in_lobby = self.game.public and (new_status or self.game.status == Status.WAITING)
+        pushes.game_changed(snapshot, also_tell, in_lobby=in_lobby)
+        # A live game's moves come too fast for a list. The club's page gets them at its heartbeat.
+        if self.game.club_id and (new_status or self.game.slow):
+            pushes.club_changed(self.game.club_id)
 
 
 @contextmanager

@@ -13,11 +13,11 @@ from games.bots.orders import order_for, ordered_move
 from games.bots.plans import planned_move
 from games.engine import Event, Move
 from games.models import MAX_EXTENSIONS, MAX_MISSES, By, LoggedMove, Seat, Status
-from games.services.notify import news
+from games.services.notify import announcements, news
 from games.services.refusals import Refused, Stale
 from unosite import fixed_sql
 
-from . import clocks, endings, plans, stand_ins
+from . import clocks, club_games, endings, plans, stand_ins
 from .lock import Table
 
 # Orders could otherwise run for ever, when nobody can play and nothing is left to draw.
@@ -109,6 +109,8 @@ def time_out(table: Table) -> None:
         action = "timeout"
     else:
         action = "abandon" if others and all(other.misses >= MAX_MISSES - 1 for other in others) else "resign"
+    if table.game.club_id and action != "timeout":
+        club_games.sit_out(table.game.club_id, [seat, *others] if action == "abandon" else [seat])
     _log(table, Move(state.turn, action), By.SITE)
     _settle(table, state.turn_number)
     if not table.state.finished and (action == "resign" or table.game.slow):
@@ -209,3 +211,4 @@ def _settle(table: Table, turn_before: int, mover: Seat | None = None) -> None:
     elif seat.user and not seat.held:
         own = seat is mover and game.version == version
         news.turn_began(game, seat.user, first=turn_before == 0, by_own_move=own)
+        announcements.turn_began(game, seat.user)

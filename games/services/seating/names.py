@@ -1,4 +1,4 @@
-"""What each person is called at a table."""
+"""What each person is called at a table, or in a club."""
 
 from collections.abc import Iterable
 from itertools import chain, count
@@ -7,15 +7,18 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.names import name_key
-from games.models import Game, Seat
+from games.models import Game, Member, Seat
 from games.services.refusals import Refused
 
 
 def at_table(game: Game, seats: Iterable[Seat], user: User) -> str:
-    """For `Seat.name`: their shown name, made different from everybody else's there."""
-    if game.among_strangers:  # only a username is certain to be its owner's
-        return ""
-    wanted, taken = user.shown_name or str(user), _taken(seats, user)
+    # Among strangers, only a username is certain to be its owner's.
+    return "" if game.among_strangers else among(seats, user)
+
+
+def among(others: Iterable[Seat | Member], user: User) -> str:
+    """Their shown name, made different from everybody else's there. Empty stands for their username."""
+    wanted, taken = user.shown_name or str(user), _taken(others, user)
     if name_key(wanted) not in taken:
         return user.shown_name
     numbered = (f"{wanted} {number}" for number in count(2))
@@ -23,15 +26,15 @@ def at_table(game: Game, seats: Iterable[Seat], user: User) -> str:
     return next(way for way in ways if name_key(way) not in taken)
 
 
-def need_unused(seats: Iterable[Seat], name: str) -> None:
+def need_unused(others: Iterable[Seat | Member], name: str) -> None:
     """For somebody who is typing their name just now, and can best say how to tell them apart."""
-    if name_key(name) in _taken(seats, None):
+    if name_key(name) in _taken(others, None):
         taken = _(
-            "Somebody at this table is already called %(name)s. If that is you, open your personal link, or ask "
+            "Somebody here is already called %(name)s. If that is you, open your personal link, or ask "
             "whoever invited you for a new one. If not, add a surname or a nickname."
         )
         raise Refused(taken % {"name": name})
 
 
-def _taken(seats: Iterable[Seat], but: User | None) -> set[str]:
-    return {name_key(str(seat)) for seat in seats if but is None or seat.user_id != but.pk}
+def _taken(others: Iterable[Seat | Member], but: User | None) -> set[str]:
+    return {name_key(str(other)) for other in others if but is None or other.user_id != but.pk}

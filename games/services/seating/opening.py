@@ -9,10 +9,11 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games import engine
-from games.models import SLOW_CLOCK, Game, Status
+from games.models import Game, Status
 from games.services.play.lock import Table, locked
 from games.services.refusals import NeedsAccount, Refused, Stale, hold_active, limit_rate
 
+from . import names
 from .invitations import add_invitation
 from .waiting_room import deal_if_full, new_seat, seat_bot, sit
 
@@ -40,22 +41,11 @@ def open_table(
     with transaction.atomic():
         # Under the host's lock, so that simultaneous requests cannot all slip below the limit.
         hold_active(host)
-        limit_rate(host.hosted.all(), TABLES_AN_HOUR, timedelta(hours=1), _("You can open %(most)d tables an hour."))
-        preset = next((name for name, preset in engine.PRESETS.items() if preset == rules), "")
-        game = Game.objects.create(
-            host=host,
-            title=title,
-            size=size,
-            turn_seconds=turn_seconds,
-            options=asdict(rules),
-            preset=preset,
-            public=public,
-            rated=rated,
-            practice=practice,
-            brisk=brisk,
-            stand_ins=stand_ins and turn_seconds < SLOW_CLOCK,
-        )
-        new_seat(game, [], host)
+        own = host.hosted.filter(club=None)
+        limit_rate(own, TABLES_AN_HOUR, timedelta(hours=1), _("You can open %(most)d tables an hour."))
+        terms = {"title": title, "public": public, "rated": rated, "practice": practice, "brisk": brisk}
+        game = new_game(host, size, turn_seconds, rules, stand_ins=stand_ins, **terms)
+        new_seat(game, host, names.at_table(game, [], host))
         with locked(game.pk) as table:
             for level in bots:
                 seat_bot(table, level)
@@ -63,6 +53,15 @@ def open_table(
                 add_invitation(table, host, invitee)
             deal_if_full(table)
             return table.game
+
+
+def new_game(host: User, size: int, turn_seconds: int, rules: engine.Rules, **terms: Any) -> Game:
+    """With no seats yet."""
+    game = Game(host=host, size=size, turn_seconds=turn_seconds, options=asdict(rules), **terms)
+    game.preset = next((name for name, preset in engine.PRESETS.items() if preset == rules), "")
+    game.stand_ins &= not game.slow
+    game.save(force_insert=True)
+    return game
 
 
 def open_practice(user: User) -> Game:

@@ -26,17 +26,17 @@ def sit(table: Table, user: User) -> None:
         return
     hold_active(user)
     need_welcome(table.game, table.seats, user)
-    table.seats.append(new_seat(table.game, table.seats, user))
+    table.seats.append(new_seat(table.game, user, names.at_table(table.game, table.seats, user)))
     table.game.invitations.filter(user=user).update(open=False, declined=False)
     table.game.former_seats.filter(user=user).delete()
     deal_if_full(table)
 
 
-def new_seat(game: Game, others: Sequence[Seat], user: User) -> Seat:
+def new_seat(game: Game, user: User, name: str) -> Seat:
     return Seat.objects.create(
         game=game,
         user=user,
-        name=names.at_table(game, others, user),
+        name=name,
         relinked_at=user.relinked_at,
         relinked_by=user.brought_by if user.relinked_at else None,
     )

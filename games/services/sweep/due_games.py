@@ -13,7 +13,7 @@ from games.services.play import clocks, turns
 from games.services.play.lock import Table, locked
 from games.services.seating import waiting_room
 
-from . import arrivals, downtime, tidying
+from . import arrivals, downtime, due_clubs, tidying
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +41,7 @@ def _visit_due_games() -> None:
         for game_id in due:
             _visit(game_id, now)
         if len(due) < _BATCH or time.monotonic() - began > _LONGEST_SWEEP_SECONDS:
+            due_clubs.visit(now)
             break
 
 

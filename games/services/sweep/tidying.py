@@ -6,7 +6,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from accounts import mail_folder
-from games.models import Delivery, Notice, Pulse, Upload
+from games.models import Announcement, Delivery, Notice, Pulse, Upload
 from games.services.people import guests
 
 from . import downtime
@@ -24,6 +24,7 @@ def tidy_if_due() -> None:
         Upload.objects.filter(created_at__lt=now - KEEP_UPLOADS).delete()
         Notice.objects.filter(created_at__lt=now - _KEEP_NOTICES, due_at=None).delete()
         Delivery.objects.filter(created_at__lt=now - _KEEP_NOTICES).delete()
+        Announcement.objects.filter(created_at__lt=now - _KEEP_NOTICES).delete()
         downtime.forget_stopped_servers()
         mail_folder.prune()
         guests.forget_the_long_gone()

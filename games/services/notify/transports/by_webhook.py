@@ -4,7 +4,7 @@ import json
 import re
 
 from games.models import Destination
-from games.services.notify import calls, deliveries, hosts
+from games.services.notify import announcements, calls, deliveries, hosts
 from games.services.notify.wording.brief import Brief
 
 LANES = 2
@@ -16,6 +16,7 @@ _FULL_WIDTH = {ord(sign): ord(sign) + 0xFEE0 for sign in "@#<>&*_~`|[]\\"}
 
 def sweep() -> None:
     deliveries.sweep(Destination.Way.WEBHOOK, send)
+    announcements.sweep(send)
 
 
 def send(webhook: Destination, message: Brief) -> calls.Outcome:

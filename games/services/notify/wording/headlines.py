@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from accounts.links import site_link
 from accounts.models import User
 from games.display import ending, rules, story
-from games.models import MAX_MISSES, Notice
+from games.models import MAX_MISSES, Member, Notice
 from games.snapshot import Snapshot
 
 Kind = Notice.Kind
@@ -58,12 +58,19 @@ def of_news(kind: str, snapshot: Snapshot, user: User) -> Headline:
             lines = [_("You missed a turn. Open the table, and the seat is yours again.")]
             return Headline(_("A stand-in holds your seat in your game against %(names)s") % names, lines, *to_table)
         case Kind.RESIGNED:
-            lines = [_("You missed three turns in a row, so your seat was resigned.")]
+            lines = [_("You missed three turns in a row, so your seat was resigned."), *_sitting_out(snapshot, user)]
             return Headline(_("You are out of your game against %(names)s") % names, lines, *to_table)
         case Kind.OVER:
-            return Headline(_("Game over against %(names)s") % names, ending.how_it_ended(snapshot, me), *to_table)
+            lines = [*ending.how_it_ended(snapshot, me), *_sitting_out(snapshot, user)]
+            return Headline(_("Game over against %(names)s") % names, lines, *to_table)
         case Kind.EXPIRED:
             return Headline(_("Your table expired before the deal"), [terms], *to_lobby)
         case Kind.CANCELLED:
             return Headline(_("The host cancelled your table"), [terms], *to_lobby)
     raise ValueError(f"No headline tells of {kind!r}.")
+
+
+def _sitting_out(snapshot: Snapshot, user: User) -> list[str]:
+    silent = user.memberships.filter(club=snapshot.club_id, left_at=None, sits_out=Member.Out.MISSED)
+    words = _("You sit out the club's next games, until you say on its page that you are in.")
+    return [words] if snapshot.club_id and silent.exists() else []

@@ -154,4 +154,6 @@ def _news(user: User, notice: Notice) -> dict[str, Any] | None:
         item |= {"link": site_link("replay", snapshot.id), "button": _("Watch the replay")}
         if (me := snapshot.player(user)) and ending.can_rematch(snapshot, me):
             item["rematch_link"] = _way_in(snapshot, me, user)
+        if user.pk in snapshot.in_club:
+            item["club_link"] = site_link("club", snapshot.club_id)
     return item

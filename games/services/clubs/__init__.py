@@ -1,0 +1,1 @@
+"""Clubs: their members, their deals and their standings."""
