@@ -8,7 +8,18 @@ from django.urls import reverse
 from accounts import letters
 from accounts.models import Letter, User
 from games.models import Game, LoggedMove, Message, Notice, Report
-from tests.support.scenes import DESTINATION, PASSWORD, arranged, dealt, destinations, guest, make, person
+from tests.support.scenes import (
+    DESTINATION,
+    PASSWORD,
+    arranged,
+    club_of,
+    club_webhook,
+    dealt,
+    destinations,
+    guest,
+    make,
+    person,
+)
 from tests.support.visits import boss, page, texts
 
 SEED, KEY = "5ec2e75ec2e7", "the-reset-key"
@@ -26,6 +37,7 @@ def game(ana, rui):
     Report.objects.create(message=Message.objects.create(game=game, user=rui, text="boo"), reporter=ana)
     letters.reset_password(ana, ana.email, f"http://uno.test/{KEY}")
     destinations(ana)
+    club_webhook(club_of(ana, rui))
     Group.objects.create(name="helpers")
     return make(game, rui, "draw")
 
@@ -52,6 +64,7 @@ def test_every_page_opens_and_shows_no_secret(browser, game, ana):
         KEY,
         DESTINATION,
         game.token,
+        ana.clubs_owned.get().token,
         ana.password,
         ana.unsubscribe_token,
         child.guest_key,
