@@ -18,7 +18,7 @@ from games.display import club as club_display
 from games.display.lists import GameRow, with_seats
 from games.forms.chat import ChatForm
 from games.forms.moves import whole_number
-from games.models import Club, Member, Status
+from games.models import Club, Destination, Member, Status
 from games.services.clubs import dealing, members
 from games.services.clubs.lock import locked_club
 from games.services.people import chat
@@ -55,13 +55,18 @@ def show(request: HttpRequest, club_id: str, refusal: Refused | None = None) -> 
         "has_played": club.games.exists(),
         "link": site_link("join_club", club.token),
         "invitation": _("Play UNO with %(club)s") % {"club": club.name} + ":",
-        "heir": members.heir_of(club) if club.owner_id == me.user_id else None,
         "reach": reach_of(request),
         "chat": heard,
         **_chat(request, me),
+        **(_for_owner(club) if club.owner_id == me.user_id else {}),
         **month_so_far(request, me),
     }
     return render(request, "clubs/page.html", context, status=refusal.status if refusal else 200)
+
+
+def _for_owner(club: Club) -> dict[str, Any]:
+    failing = Destination.objects.filter(club=club).exclude(error="").exists()
+    return {"heir": members.heir_of(club), "webhook_failing": failing}
 
 
 def _chat(request: HttpRequest, me: Member) -> dict[str, Any]:

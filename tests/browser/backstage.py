@@ -64,6 +64,11 @@ def waiting(host, *others, size=4, invitees=(), **table):
     return game.get_absolute_url()
 
 
+def club(*names, **settings):
+    made = scenes.club_of(*map(_user, names), **settings)
+    return {"page": made.get_absolute_url(), "link": reverse("join_club", args=[made.token])}
+
+
 def dealt(first, *others, options=None, **table):
     """A game in which ``first`` is on turn, and sits in seat 1."""
     people = map(_user, (others[0], first, *others[1:]))

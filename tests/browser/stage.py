@@ -10,6 +10,7 @@ from tests.support.sites import ROOT, Site
 # Short games for `Player.take_turn`. Seat 1, the second to sit down, starts.
 QUICK_GAME = "59a"
 QUICK_GAME_AGAINST_A_BOT = "55c"
+QUICK_GAME_OF_THREE = "1902"
 QUICK_MATCH = "809"  # official rules, to 100
 
 

@@ -138,3 +138,41 @@ def test_a_join_that_meets_the_deletion_of_its_account_is_refused(stage):
     game = host.start_game(seats=3)
     assert "deleted" in stage.join_while_being_deleted(game, leaver.name)
     assert stage.seated(game) == [host.name]
+
+
+def new_club(stage, size, **settings):
+    owner, *others = everybody = stage.people(*["Member"] * size)
+    club = owner.post("/clubs/new/", name="Cup", **settings).headers["Location"]
+    link = soup(owner.get(club).text).select_one("#link")["value"]
+    assert statuses(at_once(*(posting(one, link) for one in others * 2))) == [302] * len(others) * 2
+    return club, everybody
+
+
+def test_however_many_press_deal_there_is_one_deal(stage):
+    club, everybody = new_club(stage, 7, table_size=3)
+    answers = at_once(*(posting(one, f"{club}deal/") for one in everybody * 3))
+    tables = stage.club_tables(club)
+    assert sorted(map(len, tables.values())) == [2, 2, 3]
+    assert all(
+        one.name in tables[answer.headers["Location"]] for one, answer in zip(everybody * 3, answers, strict=True)
+    )
+
+
+def test_sweeps_and_presses_together_make_one_deal(stage):
+    club, everybody = new_club(stage, 4, table_size=2, dealing="always")
+    for deals in range(1, 4):
+        at_once(partial(stage.sweep_club_at_once, club), *(posting(one, f"{club}deal/") for one in everybody))
+        tables = stage.club_tables(club)
+        assert (len(tables), stage.club_games(club)) == (2, 2 * deals)
+        if deals < 3:
+            losers = {game: next(one for one in everybody if one.name in names) for game, names in tables.items()}
+            assert statuses(at_once(*(resigning(one, game) for game, one in losers.items()))) == [302, 302]
+
+
+def test_two_tables_that_end_together_are_both_dealt_again(stage):
+    club, everybody = new_club(stage, 4, table_size=2, dealing="always")
+    everybody[0].post(f"{club}deal/")
+    tables = stage.club_tables(club)
+    at_once(*(resigning(next(one for one in everybody if one.name in names), game) for game, names in tables.items()))
+    wait_for(lambda: stage.club_games(club) == 4, "the next deal")
+    assert not [names for names in stage.club_tables(club).values() if names in tables.values()]

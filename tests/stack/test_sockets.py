@@ -293,3 +293,25 @@ def test_a_closed_socket_gives_its_room_back(new_site):
         assert (refused(ana, "/games/"), refused(rui, "/games/")) == (True, False)
         first.close()
         wait_for(lambda: not refused(ana, "/games/"), "room for another")
+
+
+def test_a_clubs_sockets_are_for_its_members_for_as_long_as_they_are(stage, watch, visitor):
+    ana, rui, bia, stranger = stage.people("Ana", "Rui", "Bia", "Stranger")
+    club = ana.post("/clubs/new/", name="Cup").headers["Location"]
+    link = soup(ana.get(club).text).select_one("#link")["value"]
+    rui.post(link)
+    game = ana.post(f"{club}deal/").headers["Location"]
+    bia.post(link)
+    assert all(refused(one, path) for one in (stranger, visitor) for path in (club, game))
+    table = watch(bia, game)
+    assert not table.first.select("#hand")
+    with bia.socket(club) as page:
+        mover = next(one for one in (ana, rui) if "data-my-turn" in one.get(game).text)
+        mover.post(f"{game}move/", version=0, action="draw")
+        pushed(table), pushed(page, lambda message: message.get("stale"))
+        bia.post(f"{club}leave/")
+        ana.post(f"{game}move/", version=soup(ana.get(game).text).select_one("#table")["data-version"], action="resign")
+        for socket in (table, page):
+            with pytest.raises(ConnectionClosed) as closing:
+                pushed(socket, lambda message: 'data-status="finished"' in message.get("html", ""))
+            assert closing.value.rcvd.code == NOT_ALLOWED

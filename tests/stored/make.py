@@ -105,7 +105,22 @@ def _games(ana, rui, joao, bia, leaver):
     deletion.delete_account(leaver)
     uploads.keep_upload(ana, BytesIO(records.dumps(records.export(games["resigned"])).encode()))
     destinations(ana)
-    return games
+    return games | _club_games(ana, rui, joao)
+
+
+def _club_games(ana, rui, joao):
+    from games.services.clubs import members
+    from games.services.clubs.lock import locked_club
+    from games.services.people import chat
+    from tests.support.scenes import club_deal, club_of, club_webhook, win
+
+    club = club_of(ana, rui, joao, name="Os Silva", dealing="always", time_zone="America/Sao_Paulo")
+    club_webhook(club)
+    won = win(club_deal(club)[0], rui)
+    with locked_club(club.pk) as held:
+        chat.say_in_club(held, rui, "Ganhei!")
+        members.leave(held, held.members().get(user=joao))
+    return {"won in a club": won, "in a club": club_deal(club)[0]}
 
 
 if __name__ == "__main__":

@@ -11,11 +11,11 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import Letter, User
-from games.models import By, Destination, Game, LoggedMove, Notice, Rating, Seat, Upload
+from games.models import By, Club, Destination, Game, LoggedMove, Notice, Rating, Seat, Upload
 from games.services.notify.transports import by_mail
 from games.services.sweep import due_games
 from tests.support.remote import next_move
-from tests.support.scenes import PASSWORD, play_out
+from tests.support.scenes import PASSWORD, club_deal, club_of, play_out, win
 
 
 def check(facts_file):
@@ -31,6 +31,7 @@ def check(facts_file):
         clock.shift(timedelta(days=400))
         the_gap_is_credited()
         every_game_plays_on(games)
+        a_club_deals_on(games)
     call_command("verify_games")
 
 
@@ -106,3 +107,20 @@ def every_game_plays_on(games):
     assert play_out(games["dealt"]).status == "finished"
     assert Rating.objects.get(user__username="Ana").games == 2
     assert Seat.objects.filter(game=games["dealt"], won=True).count() == 1
+
+
+def a_club_deals_on(games):
+    ana = User.named("Ana")
+    if stored := Club.objects.first():
+        assert "Ganhei!" in page(browser(ana), stored.get_absolute_url())
+        assert 'data-wins="1"' in page(browser(ana), f"{stored.get_absolute_url()}standings/?month=2025-06")
+        assert stored.webhook.announcements.exists()
+        win(Game.objects.get(pk=games["in a club"].pk), ana)
+    club = stored or club_of(ana, User.named("Rui"), dealing="always")
+    if not stored:
+        win(club_deal(club)[0], ana)
+    due_games.sweep()
+    assert club.games.filter(status="playing").count() == 1
+    # The last message of all was deleted with its author, and a new one with its number would look read.
+    browser(ana).post(f"{club.get_absolute_url()}chat/", {"text": "Olá"})
+    assert Club.objects.get().last_message > games["left"].last_message > 0

@@ -13,14 +13,15 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.engine import Move
-from games.models import By, Game, LoggedMove, Notice, Pulse, Rating, Seat
+from games.models import By, Club, Game, LoggedMove, Notice, Pulse, Rating, Seat
 from games.services.people import deletion
 from games.services.play import ratings, turns
 from games.services.play.lock import locked
 from games.services.seating import waiting_room
-from games.services.sweep import due_games
+from games.services.sweep import due_clubs, due_games
 
 from . import scenes
+from .backstage import at_once
 from .processes import wait_for
 
 SEED = "5eed3"  # with two players, the first card drawn can be played
@@ -206,3 +207,26 @@ def remind(path):
     with locked(_game(path).get().pk) as table:
         due_games._remind(table, table.game.deadline - timedelta(seconds=table.game.turn_seconds / 2))
         table.reschedule()
+
+
+def club_tables(path):
+    running = Game.objects.filter(club=path.split("/")[2], status="playing")
+    return {game.get_absolute_url(): sorted(map(str, game.seats.all())) for game in running}
+
+
+def club_games(path):
+    return Game.objects.filter(club=path.split("/")[2]).count()
+
+
+def sweep_club_at_once(path):
+    """Four sweeps that have all found the club due."""
+    now = timezone.now()
+    Club.objects.filter(pk=path.split("/")[2]).update(deal_at=now)
+
+    def sweep():
+        try:
+            due_clubs.visit(now)
+        finally:
+            connections.close_all()
+
+    at_once(*[sweep] * 4)

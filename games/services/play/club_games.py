@@ -46,4 +46,4 @@ def ended(club_id: str, table: Table) -> None:
 def _others_played(club: Club, table: Table) -> bool:
     """A silent table is the last to end, and must not stop the club for those that finished meanwhile."""
     meanwhile = club.games.filter(finished_at__gte=table.game.started_at).exclude(pk=table.game.pk)
-    return Seat.objects.filter(game__in=meanwhile, won=True, last_move__gt=0).exists()
+    return meanwhile.filter(seats__won=True).filter(seats__last_move__gt=0).exists()
