@@ -19,7 +19,7 @@ from tests.support.sites import Site
 from .player import Player
 from .stack import inside
 
-WATCHERS, EXPORTED_GAMES, RATED_GAMES = 1000, 3300, 10_000
+WATCHERS, EXPORTED_GAMES, RATED_GAMES, CLUB_GAMES = 1000, 3300, 10_000, 10_000
 # One emoji makes Python hold the whole file at four bytes a character.
 _HEAD = {"format": 1, "players": ["north", "south 😈"], "seed": "5eed"}
 
@@ -108,12 +108,23 @@ def _measure(site: Site) -> Iterator[str]:
     owner = _person(site, inside(site, "veteran", EXPORTED_GAMES, RATED_GAMES))
     longest, unused, places = _longest_record(), _unused_keys(), []
     sign_ups = [Remote(site.url, f"newcomer{number}").sign_up for number in range(5)]
+    club = inside(site, "big_club", CLUB_GAMES)
+    member = _person(site, club["session"])
+
+    def open_club(route: str) -> None:
+        member.get(club["page"] + route).raise_for_status()
+
     crowdings = {
         "six uploads of 200,000 moves": _six_times(lambda: places.append(_upload(owner, longest))),
         "that record opened six times": _six_times(lambda: owner.get(places[0]).raise_for_status()),
         "six uploads of 2 million unused keys": _six_times(partial(_upload, owner, unused)),
         f"an export of {EXPORTED_GAMES:,} games": lambda: owner.get("/settings/export/").raise_for_status(),
         f"rebuild_ratings with {RATED_GAMES:,} games": partial(site.command, "rebuild_ratings"),
+        "Deal pressed six times, for 25 tables": _six_times(partial(member.post, f"{club['page']}deal/")),
+        f"a club with {CLUB_GAMES:,} games this month opened 50 times": partial(
+            at_once, *[partial(open_club, "")] * 50
+        ),
+        "its standings opened six times": _six_times(partial(open_club, "standings/?month=all")),
         "five sign-ups": partial(at_once, *sign_ups),
     }
     for name, crowding in crowdings.items():

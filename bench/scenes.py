@@ -13,11 +13,11 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts.models import User, new_token
-from games.models import Game, LoggedMove, Seat, Status
+from games.models import MAX_MEMBERS, Game, LoggedMove, Seat, Status
 from games.models.game import new_id
 from games.services.seating import opening
 from games.services.sweep import downtime, due_games
-from tests.support.scenes import DAY, dealt, play_out, rules
+from tests.support.scenes import DAY, club_of, dealt, play_out, rules
 
 _BATCH = 1000
 
@@ -78,6 +78,15 @@ def veteran(own: int, rated: int) -> str:
     _copies(play_out(dealt(me, other)), own - 1, [me, other])
     _copies(play_out(dealt(*others[:2], rated=True)), rated - 1, others, with_log=False)
     return _session(me)
+
+
+def big_club(games: int) -> dict[str, str]:
+    """A full club at tables of two, with so many games finished this month."""
+    people = _people(MAX_MEMBERS)
+    club, game = club_of(*people, table_size=2), play_out(dealt(*people[:2]))
+    game.club, game.created_at = club, game.created_at - timedelta(days=1)  # clear of the limit on deals
+    _copies(game, games, people, with_log=False)
+    return {"session": _session(people[0]), "page": club.get_absolute_url()}
 
 
 def reader() -> dict[str, str]:

@@ -66,11 +66,13 @@ class PageSocket(AsyncWebsocketConsumer):
     window_began = 0.0
     messages = 0
     closed = False
+    club_id: str | None = None  # whose next deal this page waits for
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         # Channels would subscribe each socket to Redis, and fail it whenever Redis is away.
         self.scope, self.base_send = scope, send
         self.inbox = relay.Inbox(_UNREAD_PUSHES)
+        self.opened_at = timezone.now()
         self.joined: list[str] = []
         self.counted_as: list[int | str | None] = []
         sources: list[Any] = [receive, self.inbox.get]
@@ -166,6 +168,13 @@ class PageSocket(AsyncWebsocketConsumer):
         else:
             await self.heartbeat(beat.get("stamp"), beat.get("visible") is True)
 
+    async def lead_to_next_deal(self) -> None:
+        """A club's live game starts without asking, so its players must be taken to it."""
+        if self.user and self.club_id:
+            game = await _query(own_games.live_club_game, self.user, self.club_id, self.opened_at)
+            if game:
+                await self.tell(go=game.get_absolute_url())
+
     def count_waiting(self, seen: bool = False, but: str = "") -> int:
         if self.user and seen:
             presence.touch(self.user)
@@ -209,8 +218,8 @@ class LobbySocket(ListSocket):
 
 class ClubSocket(ListSocket):
     async def open(self) -> None:
-        self.club_id = self.scope["url_route"]["kwargs"]["club_id"]
-        self.join(pushes.club_group(self.club_id))
+        self.club_id = club_id = self.scope["url_route"]["kwargs"]["club_id"]
+        self.join(pushes.club_group(club_id))
         if await self.still_a_member():
             await self.accept()
 
@@ -220,6 +229,11 @@ class ClubSocket(ListSocket):
 
     async def game_changed(self, message: dict[str, Any]) -> None:
         await self.tell(waiting=await _query(self.count_waiting))
+        await self.lead_to_next_deal()
+
+    async def heartbeat(self, stamp: object, visible: bool) -> None:
+        await super().heartbeat(stamp, visible)
+        await self.lead_to_next_deal()
 
     async def still_a_member(self) -> bool:
         if not await _query(access.is_member, self.user, self.club_id):
@@ -237,7 +251,6 @@ class TableSocket(PageSocket):
     seated = False
     looking = False
     stand_ins = False
-    ended_in_club: str | None = None
 
     @property
     def waiting(self) -> int:
@@ -245,7 +258,6 @@ class TableSocket(PageSocket):
 
     async def open(self) -> None:
         self.game_id = self.scope["url_route"]["kwargs"]["game_id"]
-        self.opened_at = timezone.now()
         # Listen first and read second, so that no move falls between the two.
         self.join(pushes.watchers_group(self.game_id))
         snapshot = await _query(self.read)
@@ -300,20 +312,13 @@ class TableSocket(PageSocket):
         elif (snapshot := _read_push(message["snapshot"])).revision > self.revision:
             await self.show(snapshot, message["snapshot"])
 
-    async def lead_to_next_deal(self) -> None:
-        """A club's live game starts without asking, so whoever is still at the last table must be taken to it."""
-        if not (self.user and self.ended_in_club):
-            return
-        if game := await _query(own_games.live_club_game, self.user, self.ended_in_club, self.opened_at):
-            await self.tell(go=game.get_absolute_url())
-
     async def show(self, snapshot: Snapshot, as_text: str = "") -> None:
         was_seated, self.seated = self.seated, access.is_seated(self.user, snapshot.players)
         # The page of somebody who has just lost their seat then asks the site why.
         if (was_seated and not self.seated) or not await self.may_watch(snapshot):
             await self.refuse(NOT_ALLOWED)
             return
-        self.ended_in_club = snapshot.club_id if snapshot.status == Status.FINISHED else None
+        self.club_id = snapshot.club_id if snapshot.status == Status.FINISHED else None
         self.revision, self.stamp, self.stand_ins = snapshot.revision, snapshot.stamp, snapshot.stand_ins
         self.my_turn = table.is_turn_of(snapshot, self.user)
         csrf_token = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME, "")

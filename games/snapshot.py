@@ -16,7 +16,7 @@ from accounts.presence import ONLINE
 from unosite import fixed_sql
 
 from . import engine
-from .models import Game, Member, Seat, Status, bot_name
+from .models import Club, Dealing, Game, Seat, Status, bot_name
 
 RECAP_MOVES = 60
 SPECTATOR_MOVES = 5
@@ -107,9 +107,8 @@ def _left_out(rematch: Game, seats: Sequence[Seat]) -> list[int]:
     return [seat.user_id for seat in seats if seat.user_id and seat.user_id not in there]
 
 
-def _in_club(game: Game, seats: Sequence[Seat]) -> list[int]:
-    members = Member.objects.filter(club=game.club_id, left_at=None, user__in=[seat.user_id for seat in seats])
-    return list(members.values_list("user", flat=True))
+def _in_club(club: Club, seats: Sequence[Seat]) -> list[int]:
+    return list(club.members().filter(user__in=[seat.user_id for seat in seats]).values_list("user", flat=True))
 
 
 def _wins(game: Game, seats: Sequence[Seat]) -> list[int]:
@@ -154,6 +153,7 @@ class Snapshot(NamedTuple):
     title: str
     club_id: str | None
     in_club: list[int]  # once it has finished, the people at it who are still members
+    next_deal: float  # and, if that comes by itself on a live clock, when
     called: list[int]
     last_round: dict[str, Any] | None
     places: list[int]  # once it has finished, for each seat
@@ -178,6 +178,7 @@ class Snapshot(NamedTuple):
             log = fixed_sql.fetch(_LOG, game.pk, oldest, game.version)
             recent += [Entry(number, by, json.loads(events)) for number, by, events in log]
         rematch = game.rematch if game.rematch and game.rematch.status != Status.CANCELLED else None
+        club = Club.objects.get(pk=game.club_id) if game.club_id and game.status == Status.FINISHED else None
         return cls(
             id=game.pk,
             status=game.status,
@@ -207,7 +208,8 @@ class Snapshot(NamedTuple):
             ],
             title=game.title,
             club_id=game.club_id,
-            in_club=_in_club(game, seats) if game.club_id and game.status == Status.FINISHED else [],
+            in_club=_in_club(club, seats) if club else [],
+            next_deal=_seconds(club.deal_at if club and not club.slow and club.dealing == Dealing.ALWAYS else None),
             called=game.called,
             last_round=game.last_round,
             places=game.places() if game.status == Status.FINISHED else [],

@@ -59,6 +59,7 @@ _game = [
 _club = [
     path("", clubs.page, name="club"),
     path("deal/", clubs.deal, name="club_deal"),
+    path("again/", clubs.play_again, name="club_again"),
     path("in/", clubs.come_in, name="club_in"),
     path("out/", clubs.sit_out, name="club_out"),
     path("leave/", clubs.leave, name="club_leave"),

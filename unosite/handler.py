@@ -28,8 +28,10 @@ Send = Callable[[Any], Awaitable[None]]
 _UPLOAD = "/records/upload/"
 _BEATS_A_DEADLINE = re.compile(r"/games/\w+/(move|time)/|/turn/[^/]+/")
 # These may queue for `games.services.heavy`, and must not use up the threads that moves need while they do.
-_MAY_BE_HEAVY = re.compile(r"/records/|/settings/export/|/games/\w+/(replay/|record\.json)|/clubs/\w+/standings/")
+_MAY_BE_HEAVY = re.compile(r"/records/|/settings/export/|/games/\w+/(replay/|record\.json)")
 _HEAVY_THREADS = 16
+# Every open page of a club fetches itself at the same moment. They queue for one thread, and so hold up no table.
+_CLUB_PAGE = re.compile(r"/clubs/\w{12}/(standings/)?")
 
 
 class PooledHandler(ASGIHandler):
@@ -42,6 +44,7 @@ class PooledHandler(ASGIHandler):
         self.load_middleware(is_async=False)
         self.pool = ThreadPoolExecutor(settings.UNO_THREADS, thread_name_prefix="view")
         self.heavy_pool = ThreadPoolExecutor(_HEAVY_THREADS, thread_name_prefix="heavy")
+        self.club_pool = ThreadPoolExecutor(1, thread_name_prefix="club")
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         with suppress(RequestAborted):
@@ -70,14 +73,20 @@ class PooledHandler(ASGIHandler):
 
     async def answer(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         arrived, path, posted = timezone.now(), scope["path"], scope["method"] == "POST"
-        pool = self.heavy_pool if _MAY_BE_HEAVY.match(path) else self.pool
         with arrivals.here.move() if posted and _BEATS_A_DEADLINE.match(path) else nullcontext():
             # A fresh context, so that no language or time zone is left over from the thread's last request.
             run = contextvars.Context().run
-            response = await asyncio.get_running_loop().run_in_executor(pool, run, self.respond, scope, body)
+            response = await asyncio.get_running_loop().run_in_executor(
+                self.pool_for(path), run, self.respond, scope, body
+            )
             if posted and response.status_code == 503:
                 arrivals.here.failed(since=arrived)
         return response
+
+    def pool_for(self, path: str) -> ThreadPoolExecutor:
+        if _MAY_BE_HEAVY.match(path):
+            return self.heavy_pool
+        return self.club_pool if _CLUB_PAGE.fullmatch(path) else self.pool
 
     def respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         signals.request_started.send(sender=type(self), scope=scope)

@@ -1,13 +1,14 @@
 """How a game ended, and where it left each player."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _, ngettext
 
 from games import engine
 from games.engine import Cards, Event
-from games.snapshot import Player, Snapshot
+from games.snapshot import Player, Snapshot, moment
 
 from . import story
 from .scores import points
@@ -30,6 +31,7 @@ class Ending(NamedTuple):
     can_rematch: bool
     left_out: bool
     club_id: str | None  # for a member, whose next game comes from there
+    next_deal: datetime | None
 
 
 def of(snapshot: Snapshot, me: Player | None) -> Ending:
@@ -42,6 +44,7 @@ def of(snapshot: Snapshot, me: Player | None) -> Ending:
         can_rematch=me is not None and can_rematch(snapshot, me),
         left_out=me is not None and me.user_id in snapshot.left_out,
         club_id=snapshot.club_id if me is None or me.user_id in snapshot.in_club else None,
+        next_deal=moment(snapshot.next_deal) if me and me.user_id in snapshot.in_club else None,
     )
 
 

@@ -18,8 +18,7 @@ from . import rules
 
 def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
     """With all that `GameRow.of` reads, so that a longer list costs no more queries."""
-    seats = Prefetch("seats", Seat.objects.select_related("user", "user__rating"))
-    return games.select_related("club").prefetch_related(seats)
+    return games.prefetch_related(Prefetch("seats", Seat.objects.select_related("user", "user__rating")))
 
 
 class Seated(NamedTuple):
@@ -73,7 +72,7 @@ class GameRow(NamedTuple):
         me = next((seated[seat] for seat in seats if reader and reader == subject and seat.user == reader), None)
         return cls(
             id=game.pk,
-            title=(game.club.name if game.club else game.title) if me else "",
+            title=(getattr(game, "club_name", "") or game.title) if me else "",
             status=game.status,
             rules=game.rules,
             terms=_terms(game),

@@ -40,6 +40,7 @@ class Migration(migrations.Migration):
                 ),
                 ("last_read", models.PositiveBigIntegerField(default=0)),
                 ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("brought_here", models.BooleanField(default=False)),
                 ("left_at", models.DateTimeField(blank=True, null=True)),
                 ("removed", models.BooleanField(default=False)),
                 ("last_heard", models.PositiveBigIntegerField(default=0)),

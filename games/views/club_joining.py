@@ -62,10 +62,9 @@ def _enrol_person(request: HttpRequest, club: Club) -> HttpResponse:
         preferences.change(user, shown_name=form.cleaned_data["name"])
     try:
         with locked_club(club.pk) as held:
-            members.join(held, user)
+            guests.join_club(held, user)
     except Refused as refusal:
         return _page(request, club, refusal.status, refusal=refusal)
-    guests.note_invitation(user, club.owner)
     return redirect(club)
 
 

@@ -15,14 +15,12 @@ from accounts.links import site_link
 from games.display.charts import chart
 from games.forms.moves import whole_number
 from games.models import MAX_MEMBERS, Club, Member
-from games.services import heavy
 from games.services.clubs import standings
 from games.services.clubs.standings import Standing
 
 from .common import membership, page_of
 
 _LINES = 5  # in the chart, beside that of the person looked at
-_MANY_GAMES = 5000
 
 
 def month_so_far(request: HttpRequest, me: Member) -> dict[str, Any]:
@@ -64,25 +62,24 @@ def _month_asked_for(request: HttpRequest, club: Club) -> date | None:
 def page(request: HttpRequest, club_id: str) -> HttpResponse:
     me = membership(request, club_id)
     club, month = me.club, _month_asked_for(request, me.club)
-    with heavy.in_turn(club.games.count() > _MANY_GAMES):
-        ever, people = standings.results(club), standings.everybody(club)
-        played = [result for result in ever if month in (None, club.month_of(result.finished_at))]
-        running = month in (None, club.month_of(timezone.now()))
-        rows = standings.tally(played, people, with_idle=running)
-        scored = [row.member for row in rows if row.games]
-        asked = whole_number(request.GET.get("of")) or me.pk
-        whose = next((one for one in scored if one.pk == asked), scored[0] if scored else me)
-        charted = list(dict.fromkeys([*scored[:_LINES], whose])) if played else []
-        context = {
-            "club": club,
-            "me": me,
-            "running": running,
-            "champions_of_it": [] if running else standings.leaders(rows),
-            "champions": page_of(request, standings.champions(club, ever, people), "months", 12),
-            "scored": scored,
-            "whose": whose,
-            "rivalries": page_of(request, standings.rivalries(played, people, whose.user_id), "rivals"),
-            "charted": charted,
-            "chart": chart([standings.points_by_game(played, one.user_id) for one in charted]) if played else None,
-        }
-        return render(request, "clubs/standings.html", context | _sheet(request, club, month, rows))
+    ever, people = standings.results(club), standings.everybody(club)
+    played = [result for result in ever if month in (None, club.month_of(result.finished_at))]
+    running = month in (None, club.month_of(timezone.now()))
+    rows = standings.tally(played, people, with_idle=running)
+    scored = [row.member for row in rows if row.games]
+    asked = whole_number(request.GET.get("of")) or me.pk
+    whose = next((one for one in scored if one.pk == asked), scored[0] if scored else me)
+    charted = list(dict.fromkeys([*scored[:_LINES], whose])) if played else []
+    context = {
+        "club": club,
+        "me": me,
+        "running": running,
+        "champions_of_it": [] if running else standings.leaders(rows),
+        "champions": page_of(request, standings.champions(club, ever, people), "months", 12),
+        "scored": scored,
+        "whose": whose,
+        "rivalries": page_of(request, standings.rivalries(played, people, whose.user_id), "rivals"),
+        "charted": charted,
+        "chart": chart([standings.points_by_game(played, one.user_id) for one in charted]) if played else None,
+    }
+    return render(request, "clubs/standings.html", context | _sheet(request, club, month, rows))

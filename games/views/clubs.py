@@ -49,7 +49,7 @@ def show(request: HttpRequest, club_id: str, refusal: Refused | None = None) -> 
         "terms": club_display.terms(club),
         "members": [club_display.MemberRow.of(one, one.user_id in seated) for one in everybody],
         "free": [one for one in everybody if dealing.can_be_seated(club, one) and one.user_id not in seated],
-        "my_game": next(map(row, running.filter(seats__user=me.user)), None),
+        "my_game": seated.get(me.user_id),
         "running": page_of(request, running, "running").shown_as(row),
         "finished": page_of(request, finished, size=5).shown_as(row),
         "has_played": club.games.exists(),
@@ -111,12 +111,17 @@ def in_club(action: Action) -> Callable[..., HttpResponse]:
 
 @in_club
 def deal(request: HttpRequest, club: Club, me: Member) -> HttpResponse | None:
-    if "in" in request.POST:  # "Play again"
-        members.come_in(club, me)
     if game_id := dealing.press_deal(club, me.user):
         return redirect("game", game_id)
     messages.success(request, _("The others have been dealt in. You have no seat this time."))
     return None
+
+
+@in_club
+def play_again(request: HttpRequest, club: Club, me: Member) -> HttpResponse | None:
+    members.come_in(club, me)
+    game_id = dealing.play_again(club, me.user)
+    return redirect("game", game_id) if game_id else None
 
 
 @in_club

@@ -79,6 +79,7 @@ def replay(request: HttpRequest, game_id: str, step: int | None = None) -> HttpR
         "game": game,
         "base": reverse("replay", args=[game_id]),
         "seated": access.is_seated(viewer(request), game.seats.all()),
+        "club": game.club if access.is_member(viewer(request), game.club_id) else None,
         "link": site_link("replay", game_id) + ("" if get_language() == usual else f"?lang={get_language()}"),
     }
     if access.may_replay(None, game, ()):

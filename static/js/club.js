@@ -1,21 +1,16 @@
-// A club's page: its chat is sent and read in place, and a live deal takes its players to their table.
+// A club's page: its chat is sent and read in place.
 
 import { showMessages } from "./chat.js";
 import { live } from "./list.js";
 import { accepted, postQuietly } from "./posting.js";
 
 const chat = document.getElementById("chat");
-const myLiveTable = () => document.querySelector("#my-table[data-live]")?.href;
-let knownTable = myLiveTable();
 let pressed = null; // iOS before 15.4 does not say which button submitted a form
 let sending = false;
 
 document.addEventListener("redrawn", () => {
   const message = showMessages();
   if (message) document.getElementById("announcer").textContent = message.querySelector("p").textContent;
-  const table = myLiveTable();
-  if (table && table !== knownTable) location.assign(table);
-  knownTable = table;
 });
 
 chat.addEventListener("click", ({ target }) => (pressed = target.closest("button")));

@@ -118,7 +118,9 @@ export function keepLive({ socketPath, pageUrl, stamp, onMessage, onPage }) {
         countsHeard++;
         showWaiting(message.waiting);
       }
-      onMessage(message);
+      if (!message.go) return onMessage(message);
+      if (!leaving) location.assign(message.go);
+      depart();
     };
   }
 

@@ -33,6 +33,10 @@ export function accepted(form, body) {
     const sent = body.get(field.name);
     if (field.value.startsWith(sent)) field.setRangeText("", 0, sent.length);
   }
+  // What was just said is on the chat's first page.
+  if (form.closest("#chat") && !document.getElementById("chat-log").dataset.seenAt) {
+    location.assign(`${room.dataset.page}#chat`);
+  }
 }
 
 // For a form whose caller shows the result. Only a failure is told here. Resolves to whether it was accepted.

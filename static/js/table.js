@@ -23,8 +23,7 @@ const live = keepLive({
   socketPath: room.dataset.socket,
   pageUrl: room.dataset.page + location.search,
   stamp: () => table.dataset.stamp,
-  onMessage({ html, elsewhere, go }) {
-    if (go) return location.assign(go);
+  onMessage({ html, elsewhere }) {
     const before = table.dataset.status;
     if (html) showTable(parse(html).getElementById("table"));
     const offered = Number(byId("next-game")?.querySelector(".count").textContent ?? 0);

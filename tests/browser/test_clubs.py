@@ -27,10 +27,12 @@ def test_an_owner_and_two_guests_finish_a_game_see_the_standings_move_and_are_de
     granny, teo = (joined(visit, link, name, kind=Toucher, **PHONE) for name in ("Vovó Zé", "Téo"))
     expect(ana("#my-state")).to_contain_text("Ana, Vovó Zé, Téo.")
 
+    reactions = ana("#react").bounding_box()
     granny("#text").fill("Vamos?")
     granny.press(granny.button("Send"))
     expect(ana("#messages")).to_contain_text("Vovó Zé Vamos?")
     expect(granny("#text")).to_have_value("")
+    assert ana("#react").bounding_box() == reactions
 
     teo.follow(teo.button("Deal"))
     first = teo.path
@@ -54,7 +56,7 @@ def test_an_owner_and_two_guests_finish_a_game_see_the_standings_move_and_are_de
     audit.verdict()
 
 
-def test_a_live_deal_takes_people_from_the_clubs_page_and_from_the_last_table(visit, scene, rui):
+def test_a_live_deal_takes_people_from_the_clubs_page_the_last_table_and_its_replay(visit, scene, rui):
     club = scene.club("Ana", "Rui", turn_seconds=300)["page"]
     ana = visit("Ana").watch(club)
     with ana.page.expect_navigation():
@@ -65,6 +67,11 @@ def test_a_live_deal_takes_people_from_the_clubs_page_and_from_the_last_table(vi
     with ana.page.expect_navigation():
         second = rui.post(f"{club}deal/").headers["Location"]
     assert ana.path == second != first
+    rui.move(second, "resign")
+    ana.watch(f"{second}replay/")
+    with ana.page.expect_navigation():
+        third = rui.post(f"{club}deal/").headers["Location"]
+    assert ana.path == third != second
 
 
 def test_the_owners_pages_suit_a_phone_and_a_club_needs_no_script(visit, scene):

@@ -37,3 +37,9 @@ def test_a_response_arrives_whole(kind):
         return status, b"".join(part.get("body", b"") for part in parts)
 
     assert asyncio.run(fetch()) == (200, b"one two")
+
+
+def test_a_clubs_pages_queue_apart_from_moves_and_from_its_own_actions():
+    handler, club = PooledHandler(), "/clubs/abcdefghijkm/"
+    paths = [club, f"{club}standings/", f"{club}deal/", "/clubs/new/", "/games/abcdefghijkm/move/"]
+    assert [handler.pool_for(path) is handler.pool for path in paths] == [False, False, True, True, True]

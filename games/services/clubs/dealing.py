@@ -1,4 +1,4 @@
-"""Dealing a club's games. Nobody sits at two of its tables, so a second deal finds nobody left to seat."""
+"""Dealing a club's games. Nobody plays at two of its tables, so a second deal finds nobody left to seat."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -29,8 +29,10 @@ def running(club: Club) -> QuerySet[Game]:
 
 
 def seated(club: Club) -> dict[int | None, str]:
-    """The running game of each person who has one."""
-    return dict(Seat.objects.filter(game__in=running(club)).values_list("user", "game"))
+    """The running game of each person who has one, and has not resigned from it."""
+    out = dict(running(club).values_list("pk", "position__out"))
+    seats = Seat.objects.filter(game__in=out).values_list("user", "game", "number")
+    return {user_id: game_id for user_id, game_id, number in seats if number not in out[game_id]}
 
 
 def can_be_seated(club: Club, member: Member) -> bool:
@@ -45,6 +47,16 @@ def press_deal(club: Club, user: User) -> str | None:
     club.stopped = False
     club.deal_at = club.next_weekly_deal() if club.dealing == Dealing.WEEKLY else None
     return seated(club).get(user.pk)
+
+
+def play_again(club: Club, user: User) -> str | None:
+    """As `press_deal`, but it is never refused, and leaves a deal that waits for its day or for another table."""
+    if club.deal_at and (club.dealing == Dealing.WEEKLY or running(club).exists()):
+        return seated(club).get(user.pk)
+    try:
+        return press_deal(club, user)
+    except Refused:
+        return None
 
 
 def deal_when_due(club: Club) -> None:

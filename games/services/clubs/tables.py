@@ -22,6 +22,7 @@ def how_many(people: int, size: int) -> int:
 
 def split(people: Sequence[int], size: int, lately: Sequence[Sequence[int]], apart: set[Pair]) -> Tables:
     """``lately`` has recent tables, the latest first. Whoever can sit with nobody, for the blocks, is left out."""
+    people = [one for one in people if any(other != one and Pair((one, other)) not in apart for other in people)]
     if not (fewest := how_many(len(people), size)):
         return []
     met = _how_well_known(lately, fewest)

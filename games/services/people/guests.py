@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts import guests
 from accounts.models import Block, User
-from games.models import Game, Seat, Status
+from games.models import Club, Game, Seat, Status
 from games.services import access
 from games.services.clubs import members
 from games.services.clubs.lock import locked_club
@@ -49,15 +49,22 @@ def enrol_new_guest(club_id: str, handle: str, name: str, time_zone: str) -> Use
             return first_tap
         members.need_welcome(club, None)
         names.need_unused(club.members(), name)
-        guest = guests.create(handle, name, time_zone, brought_by=club.owner)
-        members.join(club, guest)
+        guest = guests.create(handle, name, time_zone)
+        join_club(club, guest)
         return guest
 
 
-def note_invitation(guest: User, sender: User | None) -> None:
+def join_club(club: Club, user: User) -> None:
+    members.join(club, user)
+    if note_invitation(user, club.owner):
+        club.memberships.filter(user=user).update(brought_here=True)
+
+
+def note_invitation(guest: User, sender: User | None) -> bool:
     """A guest who began alone, against a bot, is brought by the first invitation that they take."""
     if guest.is_guest and sender and sender != guest and sender.brought_by_id != guest.pk:
-        User.objects.filter(pk=guest.pk, brought_by=None).update(brought_by=sender)
+        return bool(User.objects.filter(pk=guest.pk, brought_by=None).update(brought_by=sender))
+    return False
 
 
 def brought_by(user: User) -> QuerySet[User]:

@@ -53,11 +53,13 @@ def hand_over(guest: User, account: User) -> None:
 def _take_place(club: Club, old: Member, account: User) -> None:
     gone = {"left_at": old.left_at or old.joined_at, "removed": old.removed, "last_heard": old.last_heard}
     own = club.memberships.get_or_create(user=account, defaults=gone)[0]
-    if old.left_at or own.removed:
+    if old.left_at or own.removed or (own.left_at and club.owner_id in account.avoided()):
         return
     if club.owner_id == old.user_id:
         club.owner = account
     members.leave(club, old)
     if own.left_at:
         kept = {"joined_at": old.joined_at, "sits_out": old.sits_out, "last_read": old.last_read}
+        if not account.shown_name:  # the others know them by the guest's name
+            kept["name"] = f"{old} (@{account.username})"
         club.memberships.filter(pk=members.enrol(club, account).pk).update(**kept)

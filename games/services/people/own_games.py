@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 
 from accounts.models import User
 from games.models import SLOW_CLOCK, Game, Invitation, Seat, Status
@@ -25,10 +25,11 @@ def count_waiting(user_id: int, but: str = "") -> int:
 
 
 def games_of(user: User) -> QuerySet[Game]:
-    """With ``unread`` set where the chat holds something new for this person."""
+    """With ``unread`` set where the chat holds something new for this person, and the name of a club of theirs."""
+    club = user.memberships.filter(club=OuterRef("club"), left_at=None)
     news = chat.unblocked(user).filter(game=OuterRef("pk"), pk__gt=OuterRef("last_read"))
     games = Game.objects.filter(seats__user=user).annotate(last_read=F("seats__last_read"))
-    return games.annotate(unread=Exists(news))
+    return games.annotate(unread=Exists(news), club_name=Subquery(club.values("club__name")))
 
 
 def live_club_game(user: User, club_id: str, dealt_since: datetime) -> Game | None:

@@ -7,7 +7,7 @@ from django.core import serializers
 from accounts.models import User
 from games.models import Club
 from tests.support.clubs import ask, do, join, members, number_of, rows, running, see, tables, won_by
-from tests.support.play import browser, change
+from tests.support.play import browser
 from tests.support.scenes import DESTINATION, PASSWORD, club_deal, club_of, club_webhook, guest, person
 from tests.support.visits import boss
 
@@ -86,9 +86,10 @@ def test_a_guest_who_logs_in_brings_their_club_results_and_words(ana, rui, clock
     won_by(club, child), do(child, club, "chat", text="hi"), do(child, club, "out")
     log_in_from(child, rui)
     club.refresh_from_db()
-    assert (club.owner, members(club), User.objects.get(pk=child.pk).deleted) == (rui, ["Rui", "Ana"], True)
+    assert (club.owner, members(club), User.objects.get(pk=child.pk).deleted) == (rui, ["Zé (@Rui)", "Ana"], True)
     page = see(rui, club)
-    assert (rows(page), len(page.select("#come-in, #messages .mine"))) == ([("Rui", 1, 1, 2), ("Ana", 1, 0, 0)], 2)
+    assert rows(page) == [("Zé (@Rui)", 1, 1, 2), ("Ana", 1, 0, 0)]
+    assert len(page.select("#sit-out[aria-current], #messages .mine")) == 2
 
 
 def test_a_guest_and_their_account_in_one_club_become_one_member(ana, rui):
@@ -100,10 +101,13 @@ def test_a_guest_and_their_account_in_one_club_become_one_member(ana, rui):
     assert rows(see(ana, club))[0] == ("Zé", 1, 1, 3)  # both sat in that game, so the seat stays the guest's
 
 
-def test_a_removed_account_does_not_get_back_in_as_a_guest_who_logs_in(ana, rui):
+@pytest.mark.parametrize("blocked", [False, True])
+def test_an_account_that_may_not_join_does_not_get_in_as_a_guest_who_logs_in(ana, rui, blocked):
     child = guest("Zé")
     club = club_of(ana, rui, child)
-    do(ana, club, "members", remove=number_of(rui, club))
-    change(child, brought_by=ana)
+    if blocked:
+        do(rui, club, "leave"), browser(ana).post("/players/Rui/block/")
+    else:
+        do(ana, club, "members", remove=number_of(rui, club))
     log_in_from(child, rui)
     assert (members(club), ask(rui, club).status_code) == (["Ana"], 404)

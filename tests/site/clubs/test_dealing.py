@@ -70,7 +70,8 @@ def test_a_live_club_seats_whoever_is_here_and_deals_again_after_a_pause(ana, ru
     assert words(see(rui, club), "#my-state") == "You are in. In, and here now: Ana , Rui ."
     do(ana, club, "deal")
     assert tables(club) == [["Ana", "Rui"]]
-    win(running(club)[0], ana)
+    over = win(running(club)[0], ana)
+    assert words(look(rui, over), "#next-deal") == "Next deal in 20 seconds . Sit out"
     see(bia, club)
     clock.run(seconds=19)
     assert tables(club) == []
@@ -176,6 +177,8 @@ def test_resigning_by_choice_keeps_one_in(ana, rui, clock):
     win(club_deal(club)[0], ana)
     clock.run()
     assert tables(club) == [["Ana", "Rui"]]
+    over = [message.body for message in mail.outbox if "In the standings of The Silvas, Ana gets 2" in message.body]
+    assert [(f"/clubs/{club.pk}/" in body, "Rematch" in body) for body in over] == [(True, False)] * 2
 
 
 @pytest.mark.parametrize("when", ["always", "weekly"])
@@ -217,10 +220,33 @@ def test_play_again_says_that_one_is_in_and_those_who_left_get_a_rematch(ana, ru
     win(game, ana)
     do(rui, club, "out"), do(bia, club, "leave")
     assert [button["id"] for button in look(rui, game).select("#ending button")] == ["play-again"]
-    do(rui, club, "deal", **{"in": ""})
+    do(rui, club, "again")
     assert tables(club) == [["Ana", "Rui"]]
     assert look(bia, game).select("#rematch")
     assert Game.objects.get(pk=game_id(post(bia, game, "rematch"))).club is None
+
+
+def test_play_again_by_two_who_sat_out_starts_their_game(ana, rui):
+    club = club_of(ana, rui)
+    do(ana, club, "out"), do(rui, club, "out")
+    assert do(ana, club, "again").url == club.get_absolute_url()
+    assert game_id(do(rui, club, "again")) == game_id(do(ana, club, "again"))
+
+
+@pytest.mark.parametrize("when", ["always", "weekly"])
+def test_play_again_does_not_hurry_a_deal_that_waits(when):
+    club = club_of(*people(4), table_size=2, dealing=when)
+    first, second = club_deal(club)
+    win(first, first.host)
+    assert (do(first.host, club, "again").url, running(club)) == (club.get_absolute_url(), [second])
+
+
+def test_somebody_who_has_resigned_is_free_for_another_table(ana, rui, bia):
+    club = club_of(ana, rui, bia)
+    [game] = club_deal(club)
+    make(game, bia, "resign"), join(people(1)[0], club)
+    assert game_id(do(bia, club, "deal")) == game_id(do(bia, club, "deal")) != game.pk
+    assert tables(club) == [["Ana", "Bia", "Rui"], ["Bia", "P0"]]
 
 
 def test_past_the_limit_a_press_is_refused_and_the_sweep_deals_later(ana, rui, clock, monkeypatch, settings):

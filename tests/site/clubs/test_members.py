@@ -6,6 +6,7 @@ from django.test import Client
 from accounts.models import Block, User
 from games.models import MAX_MEMBERS, Club
 from games.services.clubs import members as members_service
+from games.services.people.guests import brought_by
 from tests.support.clubs import ask, do, join, members, number_of, rows, running, see, tables, won_by
 from tests.support.play import browser, change, reason, save_settings, soup, words
 from tests.support.scenes import club_deal, club_of, guest, play_out
@@ -126,6 +127,7 @@ def test_somebody_removed_plays_on_keeps_their_results_and_stays_out_until_let_b
     assert do(rui, club, "deal").status_code == 404
     assert reason(join(rui, club)).startswith("The owner removed you")
     assert browser(rui).get(game.get_absolute_url()).status_code == 200
+    assert not texts(browser(rui).get("/games/"), ".title")
     play_out(game)
     assert {name: games for name, games, *_ in rows(see(ana, club))} == {"Ana": 1, "Rui": 1, "Bia": 1}
     do(ana, club, "members", back=number_of(rui, club))
@@ -146,6 +148,15 @@ def test_handing_on_ends_the_old_owners_say(ana, rui):
     do(ana, club, "members", heir=number_of(rui, club))
     assert (club.owner, members(club)) == (rui, ["Ana", "Rui"])
     assert reason(do(ana, club, "close")) == "Only the club's owner can do that."
+
+
+def test_helping_the_clubs_guests_goes_with_the_club_and_ends_with_a_removal(ana, rui, client):
+    club = club_of(ana, rui, guest("From a table", brought_by=ana))
+    client.post(link_of(ana, club), {"name": "By the link"})
+    do(ana, club, "members", heir=number_of(rui, club))
+    assert [list(map(str, brought_by(user))) for user in (ana, rui)] == [["From a table"], ["By the link"]]
+    do(rui, club, "members", remove=number_of(ana, club))
+    assert not brought_by(ana)
 
 
 def test_an_owner_who_leaves_is_followed_by_an_account_then_a_guest_then_nobody(ana, rui):

@@ -53,6 +53,5 @@ def test_of_three_with_a_block_each_of_the_two_gets_games():
 
 
 def test_somebody_whom_all_have_blocked_costs_the_others_nothing():
-    tables = split(range(7), 10, [], {Pair((0, other)) for other in range(1, 7)})
-    assert sorted(person for table in tables for person in table) == [1, 2, 3, 4, 5, 6]
-    assert len(tables) == 1
+    tables = split(range(4), 2, [], {Pair((0, other)) for other in range(1, 4)})
+    assert list(map(sorted, tables)) == [[1, 2, 3]]

@@ -58,10 +58,10 @@ def of_news(kind: str, snapshot: Snapshot, user: User) -> Headline:
             lines = [_("You missed a turn. Open the table, and the seat is yours again.")]
             return Headline(_("A stand-in holds your seat in your game against %(names)s") % names, lines, *to_table)
         case Kind.RESIGNED:
-            lines = [_("You missed three turns in a row, so your seat was resigned."), *_sitting_out(snapshot, user)]
+            lines = [_("You missed three turns in a row, so your seat was resigned."), *_in_the_club(snapshot, user)]
             return Headline(_("You are out of your game against %(names)s") % names, lines, *to_table)
         case Kind.OVER:
-            lines = [*ending.how_it_ended(snapshot, me), *_sitting_out(snapshot, user)]
+            lines = [*ending.how_it_ended(snapshot, me), *_in_the_club(snapshot, user)]
             return Headline(_("Game over against %(names)s") % names, lines, *to_table)
         case Kind.EXPIRED:
             return Headline(_("Your table expired before the deal"), [terms], *to_lobby)
@@ -70,7 +70,14 @@ def of_news(kind: str, snapshot: Snapshot, user: User) -> Headline:
     raise ValueError(f"No headline tells of {kind!r}.")
 
 
-def _sitting_out(snapshot: Snapshot, user: User) -> list[str]:
-    silent = user.memberships.filter(club=snapshot.club_id, left_at=None, sits_out=Member.Out.MISSED)
-    words = _("You sit out the club's next games, until you say on its page that you are in.")
-    return [words] if snapshot.club_id and silent.exists() else []
+def _in_the_club(snapshot: Snapshot, user: User) -> list[str]:
+    member = user.memberships.filter(club=snapshot.club_id, left_at=None).first() if snapshot.club_id else None
+    if member is None:
+        return []
+    lines = []
+    if (winner := snapshot.view(None).winner) is not None:
+        score = {"club": member.club.name, "name": snapshot.players[winner].name, "points": len(snapshot.players)}
+        lines.append(_("In the standings of %(club)s, %(name)s gets %(points)d points.") % score)
+    if member.sits_out in (Member.Out.MISSED, Member.Out.AWAY):
+        lines.append(_("You sit out the club's next games, until you say on its page that you are in."))
+    return lines
