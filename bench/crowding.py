@@ -121,9 +121,7 @@ def _measure(site: Site) -> Iterator[str]:
         f"an export of {EXPORTED_GAMES:,} games": lambda: owner.get("/settings/export/").raise_for_status(),
         f"rebuild_ratings with {RATED_GAMES:,} games": partial(site.command, "rebuild_ratings"),
         "Deal pressed six times, for 25 tables": _six_times(partial(member.post, f"{club['page']}deal/")),
-        f"a club with {CLUB_GAMES:,} games this month opened 50 times": partial(
-            at_once, *[partial(open_club, "")] * 50
-        ),
+        f"a club with {CLUB_GAMES:,} games opened 50 times": partial(at_once, *[partial(open_club, "")] * 50),
         "its standings opened six times": _six_times(partial(open_club, "standings/?month=all")),
         "five sign-ups": partial(at_once, *sign_ups),
     }

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Self
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, pgettext
 
 from accounts.avatars import Avatar
 from accounts.presence import is_online
@@ -53,4 +53,4 @@ def _state(member: Member, playing: bool) -> str:
         return _("away")
     if member.sits_out:
         return _("sitting out")
-    return _("playing") if playing else _("in for the next game")
+    return _("playing") if playing else pgettext("will be dealt in", "in")
