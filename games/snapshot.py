@@ -136,6 +136,8 @@ class Snapshot(NamedTuple):
     public: bool
     rated: bool
     practice: bool
+    tried_from: int | None
+    original_id: str | None
     brisk: bool
     stand_ins: bool
     token: str
@@ -190,6 +192,8 @@ class Snapshot(NamedTuple):
             public=game.public,
             rated=game.rated,
             practice=game.practice,
+            tried_from=game.tried_from,
+            original_id=game.original_id,
             brisk=game.brisk,
             stand_ins=game.stand_ins,
             token=game.token,
@@ -247,6 +251,10 @@ class Snapshot(NamedTuple):
     @property
     def turn_number(self) -> int:
         return self.position["turn_number"] if self.position else 0
+
+    @property
+    def against_bots(self) -> bool:
+        return sum(not player.bot for player in self.players) == 1
 
     def player(self, user: User | None) -> Player | None:
         return next((player for player in self.players if user and player.user_id == user.pk), None)

@@ -18,6 +18,7 @@ from games.views import (
     preferences,
     replays,
     seating,
+    try_outs,
     turn_link,
 )
 
@@ -52,6 +53,7 @@ _game = [
     path("cancel/", seating.cancel, name="cancel"),
     path("replay/", replays.replay, name="replay"),
     path("replay/<int:step>/", replays.replay, name="replay"),
+    path("replay/try/", try_outs.from_game),
     path("record.json", replays.record, name="record"),
     path("share/", replays.share, name="share"),
 ]
@@ -103,6 +105,7 @@ urlpatterns = [
     path("records/upload/", replays.upload, name="upload"),
     path("records/<id:upload_id>/", replays.uploaded, name="uploaded"),
     path("records/<id:upload_id>/<int:step>/", replays.uploaded, name="uploaded"),
+    path("records/<id:upload_id>/try/", try_outs.from_upload),
     path("settings/", preferences.settings, name="settings"),
     path("settings/<section:section>/", preferences.section, name="settings_section"),
     path("settings/blocked/", preferences.blocked, name="blocked"),

@@ -9,9 +9,10 @@ from .seat import call_or_catch, with_uno
 from .simple import casual_move, random_move
 from .strong import strong_move
 
-__all__ = ["LEVELS", "choose"]
+__all__ = ["LEVELS", "MEMORY_MOVES", "choose"]
 
 LEVELS = ("random", "casual", "strong")
+MEMORY_MOVES = 120  # of the log, that the site gives a bot
 
 
 def choose(level: str, view: View, log: Sequence[Event], rng: random.Random) -> Move:

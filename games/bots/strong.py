@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from operator import mul
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from games.engine import Event, Move, View
 
@@ -24,13 +24,22 @@ _CHALLENGE_FROM = 0.25
 _BLUFFERS = 0.4  # the assumed chance that a player who could bluff does, until they have been challenged
 
 
+class Scored(NamedTuple):
+    features: Features
+    parts: list[float]  # what each adds to the move's score
+
+
 def strong_move(view: View, log: Sequence[Event]) -> Move:
     moves = candidates(view, log)
     if len(moves) == 1:
         return moves[0]
-    worth = _tuned_worth("duel" if is_duel(view) else "crowd", situation(view))
-    scores = [sum(map(mul, worth, described)) for described in features(view, log, moves)]
+    scores = [sum(scored.parts) for scored in score_parts(view, log, moves)]
     return moves[scores.index(max(scores))]
+
+
+def score_parts(view: View, log: Sequence[Event], moves: Sequence[Move]) -> list[Scored]:
+    worth = _tuned_worth("duel" if is_duel(view) else "crowd", situation(view))
+    return [Scored(described, list(map(mul, worth, described))) for described in features(view, log, moves)]
 
 
 def candidates(view: View, log: Sequence[Event]) -> list[Move]:

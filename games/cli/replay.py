@@ -5,26 +5,30 @@ import json
 import os
 import sys
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, TextIO
 
+from games.analysis.chances import along
+from games.analysis.kinds import has_chances
 from games.engine import MAX_RECORD_BYTES, Record, RecordError, State, commitment, in_deck_order, read_record, steps
 from games.engine.record import DIGEST
 from games.engine.record_json import printable
 
-from .telling import names, tell_outcome, tell_setup, tell_step
+from .telling import names, tell_chances, tell_outcome, tell_setup, tell_step
 
 _NOT_DEALT = (
     "This record starts from a set position, which was not dealt from the seed: "
     "the commitment proves nothing about those cards."
 )
+_FROM_BOTS = "Chances are of winning the round, with every hand known and the pile unknown. They come from bots' games."
+_NO_CHANCES = "No chances are given: at this kind of table the model does no better than hand sizes."
 
 
 def main(argv: Sequence[str]) -> int:
     args = _parser().parse_intermixed_args(argv)
     replay = _replay_as_json if args.json else _replay_in_words
     try:
-        sound = [replay(path, args.commitment) for path in args.files]
+        sound = [replay(path, args.commitment, args.chances) for path in args.files]
         print(end="", flush=True)
     except OSError as error:  # from writing: a file that cannot be read is a RecordError by now
         # Python flushes once more as it exits, and would complain again.
@@ -66,6 +70,9 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a game record; - reads standard input")
     parser.add_argument("--json", action="store_true", help="print each final position as one line of JSON")
     parser.add_argument(
+        "--chances", action="store_true", help="add each seat's chance of winning the round, as bots' games suggest"
+    )
+    parser.add_argument(
         "--commitment", type=_digest, metavar="HEX", help="the SHA-256 of the seed, as noted down during the game"
     )
     return parser
@@ -94,26 +101,40 @@ def _read(path: str, noted: str | None) -> Record:
     return record
 
 
-def _replay_as_json(path: str, noted: str | None) -> bool:
+def _chances(record: Record) -> Iterator[list[float]] | None:
+    shown = has_chances(record.rules, len(record.players))
+    return along(step.state for step in steps(record)) if shown else None
+
+
+def _replay_as_json(path: str, noted: str | None, with_chances: bool) -> bool:
     try:
         record = _read(path, noted)
         (last,) = deque(steps(record), maxlen=1)
     except RecordError as error:
         print(json.dumps({"error": {"move": error.move, "reason": str(error)}}))
         return False
-    print(json.dumps(summary(last.state)))
+    line = summary(last.state)
+    if with_chances:
+        rows = _chances(record)
+        line["chances"] = None if rows is None else [[round(chance, 6) for chance in row] for row in rows]
+    print(json.dumps(line))
     if noted and record.start:
         _say(f"{printable(path)}: {_NOT_DEALT}", sys.stderr)
     return True
 
 
-def _replay_in_words(path: str, noted: str | None) -> bool:
+def _replay_in_words(path: str, noted: str | None, with_chances: bool) -> bool:
     try:
         record = _read(path, noted)
         players = names(record)
         _say("\n".join([f"== {printable(path)}", *tell_setup(record)]), sys.stdout)
+        rows = _chances(record) if with_chances else None
+        if with_chances:
+            _say(_NO_CHANCES if rows is None else _FROM_BOTS, sys.stdout)
         for number, step in enumerate(steps(record), -1):
             _say("\n".join(tell_step(step, number, players)), sys.stdout)
+            if rows is not None:
+                _say(tell_chances(next(rows), players), sys.stdout)
     except RecordError as error:
         print(end="", flush=True)  # the story so far comes before the error that ends it
         where = "" if error.move is None else f"move {error.move}: "

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from games.analysis.chances import percent
 from games.engine import COLOR, FACE, Card, Cards, Event, Record, Rules, State, Step, in_deck_order
 from games.engine.rules import nearest_preset
 
@@ -53,6 +54,10 @@ def tell_step(step: Step, number: int, players: Sequence[str]) -> Iterator[str]:
         for name, hand in zip(players, step.state.hands, strict=True):
             if hand:
                 yield f"      {name} holds {_cards(in_deck_order(hand))}."
+
+
+def tell_chances(chances: Sequence[float], players: Sequence[str]) -> str:
+    return "      Chances: " + ", ".join(f"{name} {percent(one)}%" for name, one in zip(players, chances, strict=True))
 
 
 def tell_outcome(state: State, players: Sequence[str]) -> Iterator[str]:

@@ -13,8 +13,8 @@ class Chart(NamedTuple):
     high: int
 
 
-def chart(series: Sequence[Sequence[int]], low: int | None = None) -> Chart:
-    high = max(map(max, series))
+def chart(series: Sequence[Sequence[int]], low: int | None = None, high: int | None = None) -> Chart:
+    high = max(map(max, series)) if high is None else high
     low = min(map(min, series)) if low is None else low
     last = len(series[0]) - 1
     places = sorted({*range(0, last + 1, last // _MOST_POINTS + 1), last})

@@ -30,6 +30,7 @@ class Ending(NamedTuple):
     wins: list[tuple[str, int]]  # in all games of these people, the most first
     can_rematch: bool
     left_out: bool
+    can_share: bool
     club_id: str | None  # for a member, whose next game comes from there
     next_deal: datetime | None
 
@@ -43,6 +44,7 @@ def of(snapshot: Snapshot, me: Player | None) -> Ending:
         wins=sorted(((player.name, wins) for player, wins in counted if not player.bot), key=lambda row: -row[1]),
         can_rematch=me is not None and can_rematch(snapshot, me),
         left_out=me is not None and me.user_id in snapshot.left_out,
+        can_share=me is not None and snapshot.tried_from is None and me.user_id not in snapshot.in_club,
         club_id=snapshot.club_id if me is None or me.user_id in snapshot.in_club else None,
         next_deal=moment(snapshot.next_deal) if me and me.user_id in snapshot.in_club else None,
     )
@@ -50,7 +52,7 @@ def of(snapshot: Snapshot, me: Player | None) -> Ending:
 
 def can_rematch(snapshot: Snapshot, me: Player) -> bool:
     others = any(player is not me and not player.gone for player in snapshot.players)
-    return others and me.user_id not in snapshot.in_club
+    return others and snapshot.tried_from is None and me.user_id not in snapshot.in_club
 
 
 def how_it_ended(snapshot: Snapshot, me: Player | None) -> list[str]:

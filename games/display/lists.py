@@ -72,7 +72,7 @@ class GameRow(NamedTuple):
         me = next((seated[seat] for seat in seats if reader and reader == subject and seat.user == reader), None)
         return cls(
             id=game.pk,
-            title=(getattr(game, "club_name", "") or game.title) if me else "",
+            title=_title(game) if me else "",
             status=game.status,
             rules=game.rules,
             terms=_terms(game),
@@ -101,6 +101,12 @@ class InvitationRow(NamedTuple):
     def of(cls, invitation: Invitation) -> Self:
         game = invitation.game
         return cls(game.pk, invitation.inviter, game.rules, _terms(game), rules.customs(game.brisk, game.stand_ins))
+
+
+def _title(game: Game) -> str:
+    if game.tried_from is not None:
+        return _("Try-out")
+    return getattr(game, "club_name", "") or game.title
 
 
 def _terms(game: Game) -> str:

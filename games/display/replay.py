@@ -1,10 +1,15 @@
 """A record, step by step."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from games import engine
-from games.engine import Event, Record, State
+from games.analysis import kinds, rounds
+from games.analysis.opinion import Opinion
+from games.analysis.rounds import Course
+from games.bots import MEMORY_MOVES
+from games.engine import Event, Record, State, Step
 
 from . import charts, scores, story
 from .felt import felt
@@ -38,6 +43,7 @@ class Playback:
                 self.round_starts.append(number)
             counts.append(bytes(map(len, state.hands)))
         self.chart = charts.chart(list(zip(*counts, strict=True)), low=0)
+        self._course, self._opinions = lru_cache(4)(self._work_out_course), lru_cache(4)(self._work_out_opinions)
 
     def steps(self, first: int, last: int) -> Iterator[Moment]:
         start, state, events, called = self.checkpoints[first // _CHECKPOINT_EVERY]
@@ -57,6 +63,29 @@ class Playback:
         end = min((number - 1 for number in self.round_starts if number > step), default=self.last)
         first = step - (step - start) % LISTED_MOVES
         return first, min(end, first + LISTED_MOVES - 1)
+
+    def course(self, step: int) -> Course | None:
+        """The chances along the move list that holds this step; ``None`` where the model is no good."""
+        shown = kinds.has_chances(self.record.rules, len(self.record.players))
+        return self._course(*self.listed(step)) if shown else None
+
+    def opinions(self, step: int) -> dict[int, Opinion] | None:
+        """For the move list that holds this step; ``None`` where the bot is no better than others."""
+        shown = kinds.has_edge(self.record.rules, len(self.record.players))
+        return self._opinions(*self.listed(step)) if shown else None
+
+    def _work_out_course(self, first: int, last: int) -> Course:
+        # A list may begin with the move that abandons the game, which has no chances of its own.
+        first -= first > 0 and self.at(first).state.finished
+        return rounds.course(self._with_moves(first, min(last + 1, self.last)), first)
+
+    def _work_out_opinions(self, first: int, last: int) -> dict[int, Opinion]:
+        start = max(first - MEMORY_MOVES, 0)
+        return rounds.second_opinions(self._with_moves(start, last), start, first)
+
+    def _with_moves(self, first: int, last: int) -> list[Step]:
+        moves = self.record.moves
+        return [Step(moves[n - 1] if n else None, state, events) for n, state, events, _ in self.steps(first, last)]
 
     def lines(self, number: int, events: list[Event], names: Sequence[str], seat: int | None) -> list[story.Line]:
         seen = events if seat is None else [event.seen_by(seat) for event in events]
@@ -86,6 +115,7 @@ def board(playback: Playback, names: Sequence[str], step: int, seat: int | None)
             if seat in (None, number)
         ],
         "scores": scores.score_sheet(view, names),
+        "seats_to_try": [(n, name, n == state.turn) for n, name in enumerate(names) if n not in state.out],
         "cursor": charts.x(step, playback.last),
     }
 

@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 
 from games.models import Club, Game
 
-from . import rules, story
+from . import lessons, rules, story
+from .replay import Playback
 
 
 class Preview(NamedTuple):
@@ -44,10 +45,11 @@ def club_invitation(club: Club) -> Preview:
         return _preview(_("Play UNO with %(club)s") % {"club": club.name}, terms)
 
 
-def replay(game: Game, language: str) -> Preview:
+def replay(game: Game, playback: Playback, language: str) -> Preview:
     with translation.override(language or settings.LANGUAGE_CODE):
-        names = story.first_few([str(seat) for seat in game.seats.all()])
-        return _preview(_("A game of UNO: %(names)s") % {"names": names}, _("Watch the replay, move by move."))
+        names = [str(seat) for seat in game.seats.all()]
+        description = str(lessons.largest(playback, names) or _("Watch the replay, move by move."))
+        return _preview(_("A game of UNO: %(names)s") % {"names": story.first_few(names)}, description)
 
 
 def _preview(title: str, description: str) -> Preview:

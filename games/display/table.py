@@ -47,6 +47,7 @@ class Tools(NamedTuple):
     """The buttons in the felt's corners."""
 
     has_chat: bool
+    has_hints: bool
     unread: int
     elsewhere: int  # other games that wait for the reader
     game_id: str
@@ -98,7 +99,8 @@ def render(
     dealt = context(snapshot, me, bool(user and user.confirm_moves))
     chats = me is not None and has_chat(snapshot)
     goes_on = goes_on_from(snapshot, user, elsewhere)
-    dealt["tools"] = Tools(chats, unread, elsewhere, snapshot.id if elsewhere else "", dealt["my_turn"], goes_on)
+    hints, leads_from = dealt["playing"] and snapshot.against_bots, snapshot.id if elsewhere else ""
+    dealt["tools"] = Tools(chats, hints, unread, elsewhere, leads_from, dealt["my_turn"], goes_on)
     return render_to_string("table/table.html", common | dealt)
 
 
@@ -151,8 +153,7 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
 
 
 def has_chat(snapshot: Snapshot) -> bool:
-    people = sum(not player.bot for player in snapshot.players)
-    return people > 1 or snapshot.status == Status.WAITING or snapshot.last_message > 0
+    return not snapshot.against_bots or snapshot.status == Status.WAITING or snapshot.last_message > 0
 
 
 def _moves_by_hand(player: Player) -> bool:

@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts import avatars
 from accounts.models import DrawOrder, User, new_token
 from games import engine
+from games.bots import MEMORY_MOVES
 from games.bots.orders import BRISK
 from unosite import fixed_sql
 
@@ -79,6 +80,9 @@ class Game(models.Model):
     token = models.CharField(max_length=32, unique=True, default=new_token)
     rematch = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
     club = models.ForeignKey("Club", models.PROTECT, null=True, blank=True, related_name="games", db_index=False)
+    # A try-out's first moves, up to this one, are those of an upload or of the original.
+    tried_from = models.PositiveIntegerField(null=True, blank=True)
+    original = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+", db_index=False)
 
     # With the log, these replay the game for ever.
     format = models.PositiveSmallIntegerField(default=engine.FORMAT)
@@ -147,6 +151,12 @@ class Game(models.Model):
     @property
     def turn_number(self) -> int:
         return self.position["turn_number"] if self.position else 0
+
+    def events_seen_by(self, seat: int | None, version: int) -> list[engine.Event]:
+        """As much of the log, up to that version, as a bot is given."""
+        recent = self.log.filter(number__range=(version - MEMORY_MOVES + 1, version)).values_list("events", flat=True)
+        entries = [self.opening, *recent] if version < MEMORY_MOVES else list(recent)
+        return [engine.Event.from_json(event).seen_by(seat) for events in entries for event in events]
 
     def places(self) -> list[int]:
         state, resigned = self.state(), []

@@ -52,6 +52,13 @@ def welcome_guest(request: HttpRequest, guest: User, page: str) -> HttpResponse:
     return redirect(page)
 
 
+def let_in_alone(request: HttpRequest, name: str = "", time_zone: str = "") -> None:
+    """Makes a visitor a guest, for a game against bots."""
+    if viewer(request) is None:
+        count_new_guest(request)
+        auth.login(request, guests.arrive_alone(guest_accounts.handle_for(request), name, time_zone))
+
+
 @page_or_post
 def play(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":  # the way back from logging in
@@ -62,9 +69,7 @@ def play(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return landing(request, Refused(" ".join(map(str, form["name"].errors or form["time_zone"].errors))))
     try:
-        if viewer(request) is None:
-            count_new_guest(request)
-            auth.login(request, guests.arrive_alone(guest_accounts.handle_for(request), **form.cleaned_data))
+        let_in_alone(request, **form.cleaned_data)
         response: HttpResponse = _practise(request)  # type: ignore[assignment]
     except Refused as refusal:
         return landing(request, refusal)

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.middleware import is_refresh
+from accounts.models import User
 from accounts.once import once
 from accounts.sessions import member, viewer
 from accounts.views import page_or_post
@@ -25,7 +26,7 @@ from games.forms.preferences import GameOrdersForm, OneMoreOrderForm
 from games.models import SLEEPY_CLOCK, Club, Game, Seat, Status
 from games.services import access
 from games.services.people import chat, guests, own_games
-from games.services.play import stand_ins, turns
+from games.services.play import hints, playbacks, stand_ins, turns
 from games.services.play.lock import Table, locked
 from games.services.refusals import Refused
 from games.services.seating import opening
@@ -62,6 +63,10 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
         "typed": request.POST,
         "planner": planner.of(snapshot, me),
         "planning": "plan" in request.GET or "planning" in request.POST,
+        "point": playbacks.turning_point(snapshot),
+        "tried_from": snapshot.tried_from,
+        "original_id": snapshot.original_id,
+        "hint": _hint(snapshot, user) if "hint" in request.GET else "",
     }
     if snapshot.club_id and access.is_member(user, snapshot.club_id):
         context["club"] = Club.objects.get(pk=snapshot.club_id)
@@ -70,6 +75,13 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
     if context["leaving"]:
         response.headers["Refresh"] = f"{_SECONDS_TO_SEE_MY_MOVE}; url={reverse('next_game')}?after={game_id}"
     return response
+
+
+def _hint(snapshot: Snapshot, user: User | None) -> str:
+    try:
+        return hints.hint(snapshot, user)
+    except Refused as refusal:
+        return str(refusal)
 
 
 def _beside_the_table(request: HttpRequest, snapshot: Snapshot, seat_id: int) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Replays, of finished games and of uploaded records."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 from allauth.decorators import rate_limit
@@ -17,35 +16,33 @@ from accounts.links import site_link
 from accounts.sessions import member, viewer
 from accounts.views import page_or_post
 from games import engine
-from games.display import replay as replay_display, sharing
+from games.display import lessons, replay as replay_display, sharing
 from games.display.replay import Playback
 from games.forms.moves import whole_number
 from games.forms.uploads import UploadForm
-from games.models import Game, Status
+from games.models import BOT_NAMES, Game, Status
 from games.services import access, heavy
-from games.services.play import records, uploads
+from games.services.play import playbacks, records, uploads
 from games.services.play.lock import Table
 from games.services.refusals import Refused
+from games.services.seating import try_outs
 
 from .common import from_script, not_yours
 from .playing import at_table
 
 
-# Neither a finished game's log nor an upload ever changes.
-@lru_cache(32)
-def _game_playback(game_id: str) -> Playback:
-    record = records.export(Game.objects.get(pk=game_id))
-    return Playback(engine.read_record(records.dumps(record).encode()))
-
-
-@lru_cache(4)
-def _upload_playback(upload_id: str) -> Playback:
-    return Playback(uploads.uploaded(upload_id))
-
-
-def _game_to_replay(request: HttpRequest, game_id: str) -> Game | None:
+def game_to_replay(request: HttpRequest, game_id: str) -> Game | None:
     game = Game.objects.filter(pk=game_id).prefetch_related("seats__user").first()
     return game if game and access.may_replay(viewer(request), game, game.seats.all()) else None
+
+
+def _trying(playback: Playback, step: int) -> dict[str, Any]:
+    context: dict[str, Any] = {"levels": BOT_NAMES.items(), "last_to_try": try_outs.last_step(playback)}
+    try:
+        try_outs.need_possible(playback, step)
+    except Refused as refusal:
+        context["no_try"] = refusal
+    return context
 
 
 def _viewer_page(
@@ -58,6 +55,7 @@ def _viewer_page(
     seat = whole_number(request.GET.get("seat"))
     seat = seat if seat is not None and seat < len(names) else None
     context |= replay_display.board(playback, names, step, seat)
+    context |= lessons.at(playback, names, step, seat) | _trying(playback, step)
     context |= {"seat": seat, "query": "" if seat is None else f"?seat={seat}"}
     # While stepping within one move list, the page keeps its own.
     if from_script(request) and request.GET.get("listed") == str(context["listed_from"]):
@@ -67,7 +65,7 @@ def _viewer_page(
 
 @require_safe
 def replay(request: HttpRequest, game_id: str, step: int | None = None) -> HttpResponse:
-    game = _game_to_replay(request, game_id)
+    game = game_to_replay(request, game_id)
     if game is None:
         return not_yours(request)
     if game.status != Status.FINISHED:
@@ -80,18 +78,20 @@ def replay(request: HttpRequest, game_id: str, step: int | None = None) -> HttpR
         "base": reverse("replay", args=[game_id]),
         "seated": access.is_seated(viewer(request), game.seats.all()),
         "club": game.club if access.is_member(viewer(request), game.club_id) else None,
+        "tried_from": game.tried_from,
+        "original_id": game.original_id,
         "link": site_link("replay", game_id) + ("" if get_language() == usual else f"?lang={get_language()}"),
     }
-    if access.may_replay(None, game, ()):
-        asked = request.GET.get("lang", "")
-        context["preview"] = sharing.replay(game, asked if asked in dict(settings.LANGUAGES) else usual)
     with heavy.in_turn(game.version > records.LONG_MOVES):
-        return _viewer_page(request, _game_playback(game_id), names, step, context)
+        playback, asked = playbacks.of_game(game_id), request.GET.get("lang", "")
+        if access.may_replay(None, game, ()) and not from_script(request):
+            context["preview"] = sharing.replay(game, playback, asked if asked in dict(settings.LANGUAGES) else usual)
+        return _viewer_page(request, playback, names, step, context)
 
 
 @require_safe
 def record(request: HttpRequest, game_id: str) -> HttpResponse:
-    game = _game_to_replay(request, game_id)
+    game = game_to_replay(request, game_id)
     if game is None:
         return not_yours(request)
     if game.status != Status.FINISHED:
@@ -139,6 +139,6 @@ def upload(request: HttpRequest) -> HttpResponse:
 @require_safe
 def uploaded(request: HttpRequest, upload_id: str, step: int | None = None) -> HttpResponse:
     with heavy.in_turn(uploads.is_large(get_object_or_404(member(request).uploads, pk=upload_id))):
-        playback = _upload_playback(upload_id)
+        playback = playbacks.of_upload(upload_id)
         names = [name.strip() or str(number + 1) for number, name in enumerate(playback.record.players)]
         return _viewer_page(request, playback, names, step, {"base": reverse("uploaded", args=[upload_id])})

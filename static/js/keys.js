@@ -9,6 +9,7 @@ const PRESSES = {
   u: "#late-uno, #plan-uno, #uno",
   c: ".catch",
   a: "#close-plan, #open-plan",
+  h: "#ask-hint",
   n: "#next-game",
 };
 

@@ -35,14 +35,16 @@ async function load(step) {
   if (response.redirected || response.status === 404) location.assign(address);
   if (!response.ok || response.redirected) throw new Error(`step ${step}: ${response.status}`);
   const page = parse(await response.text());
-  for (const id of ["step", "step-scores", "move-list"]) {
+  for (const id of ["step", "lesson", "step-scores", "move-list"]) {
     if (page.getElementById(id)) morph(byId(id), page.getElementById(id));
   }
   byId("alerts").replaceChildren();
   markMove();
   byId("cursor").setAttribute("transform", `translate(${board.dataset.cursor})`);
   byId("point-of-view").action = `${base}${step}/`;
-  byId("announcer").textContent = byId("latest").textContent;
+  byId("announcer").textContent = [byId("latest"), document.querySelector("#opinion:not(.help)")]
+    .map((told) => told?.textContent ?? "")
+    .join(" ");
   history.replaceState(null, "", address);
 }
 
@@ -84,6 +86,19 @@ byId("replay").addEventListener("click", (event) => {
   event.preventDefault();
   goByHand(link.dataset.by ? wanted + Number(link.dataset.by) : Number(link.dataset.go));
 });
+// The chart of chances is a second slider, for its round.
+function followPointer({ target, buttons, clientX }) {
+  const chart = target.closest("#chance-chart");
+  if (!chart || !buttons) return;
+  const [from, to] = [chart.dataset.first, chart.dataset.last].map(Number);
+  const { left, width } = chart.getBoundingClientRect();
+  // In a match, the move that ends a round is shown with the next.
+  const end = to === last ? to : to - 1;
+  goByHand(Math.max(from, Math.min(end, Math.round(from + ((clientX - left) / width) * (to - from)))));
+}
+
+byId("lesson").addEventListener("pointermove", followPointer);
+byId("lesson").addEventListener("click", ({ target, clientX }) => followPointer({ target, clientX, buttons: 1 }));
 byId("slider").addEventListener("input", ({ target }) => goByHand(Number(target.value)));
 byId("autoplay").addEventListener("click", () => {
   if (!autoplay && wanted === last) go(0);

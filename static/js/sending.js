@@ -74,8 +74,9 @@ export function sendQuietly(live, showPage) {
     let mayHaveLeft = false;
     try {
       for (let tries = 1; ; tries++) {
+        const reply = post(form, body);
         mayHaveLeft = navigator.onLine;
-        const response = await post(form, body);
+        const response = await reply;
         if (response.status === 204) return true;
         if (response.redirected || response.status === 403) return location.assign(room.dataset.page);
         const page = parse(await response.text());

@@ -3,6 +3,7 @@
 import { catchUp, noteSeen, stopCatchingUp } from "./catch-up.js";
 import { showMessages, showUnread } from "./chat.js";
 import { focusInPlace } from "./focus.js";
+import "./hint.js";
 import "./keys.js";
 import { keepLive } from "./live.js";
 import { morph, parse } from "./morph.js";

@@ -24,6 +24,7 @@ from games.services.play import turns
 from games.services.play.lock import locked
 from games.services.seating import opening, waiting_room
 from tests.support import scenes
+from tests.support.stage import verify_games  # noqa: F401
 
 
 def _user(name):

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from .players import PHONE, Toucher
 from .stage import QUICK_GAME
 
 
@@ -99,3 +100,36 @@ def test_a_replay_is_shared_by_link_until_that_is_undone(ana, visit, replay):
     ana.follow(ana.button("Stop sharing"))
     stranger("#next").click()
     expect(stranger("h1")).to_have_text("Log in")
+
+
+def test_from_the_endings_turning_point_to_a_finished_try_out(visit, replay, scene):
+    ana = visit("Ana", kind=Toucher, **PHONE).go(replay.removesuffix("replay/"))
+    told = ana("#turning-point span").inner_text()
+    ana.follow(ana("#turning-point a"))
+    point = ana("#turning-points li").first
+    expect(point.locator("[aria-current] span")).to_have_text(told)
+    step = int(point.locator("a").get_attribute("data-go"))
+    chances, form = ana("#chances-now").inner_text(), ana("#try").bounding_box()
+    ana.press(ana("#previous"))
+    is_at(ana, step - 1)
+    assert (ana("#chances-now").inner_text() != chances, ana("#try").bounding_box()) == (True, form)
+    ana.press(ana("#chance-chart"))
+    is_at(ana, 7)
+
+    ana.follow(point.get_by_role("button"))
+    assert ana.version == step - 1
+    ana.settles()
+    ana.press(ana("#ask-hint"))
+    expect(ana("#hint")).to_contain_text("The strong bot would")
+    expect(ana("#hint")).to_be_in_viewport()
+    while True:
+        expect(ana("#table[data-my-turn], #table[data-status=finished]")).to_be_attached()
+        if ana("#ending").count():
+            break
+        ana.take_turn()
+    expect(ana("#hint")).to_have_count(0)
+    ana.follow(ana("#replay"))
+    expect(ana("#shuffle .success")).to_be_visible()
+    assert "match their logs" in scene.verify_games()
+    ana.follow(ana("#original"))
+    assert ana.path == f"{replay}{step - 1}/"

@@ -114,3 +114,21 @@ def test_a_closed_pipe_ends_it_quietly(save):
     run = subprocess.run([*COMMAND, save(short_record())], stdout=writer, stderr=subprocess.PIPE, cwd=ROOT)
     os.close(writer)
     assert (run.returncode, run.stderr) == (1, b"")
+
+
+def test_chances_are_added_only_on_request_and_follow_each_move_through_a_match(save, capsys):
+    record = json.loads((HERE / "records" / "official-match.json").read_text())
+    path = save(record)
+    assert [main(["--json", path]), main(["--json", "--chances", path]), main(["--chances", path])] == [0, 0, 0]
+    plain, with_chances, *in_words = capsys.readouterr().out.splitlines()
+    rows = (line := json.loads(with_chances)).pop("chances")
+    assert (line, len(rows)) == (json.loads(plain), len(record["moves"]) + 1)
+    assert all(sum(row) == pytest.approx(1, abs=1e-5) and len(row) == len(record["players"]) for row in rows)
+    assert [max(row) == 1 for row in rows] == [False] * len(record["moves"]) + [True]
+    assert sum("Chances: " in told for told in in_words) == len(rows)
+
+
+def test_chances_do_not_hide_an_illegal_move(save, capsys):
+    path = save(short_record(moves=[{"seat": 1, "action": "draw"}]))
+    assert [main(["--json", "--chances", path]), main(["--chances", path])] == [1, 1]
+    assert json.loads(capsys.readouterr().out.splitlines()[0])["error"]["move"] == 0

@@ -92,6 +92,7 @@ FORMS = [
     (GAME + "bot/", {"level": "random", "once": "1"}, "waiting"),
     (GAME + "remove/", {"seat": 1}, "waiting"),
     (GAME + "share/", {"undo": ""}, "finished"),
+    (GAME + "replay/try/", {"step": 0, "seat": 0, "level": "strong", "once": "1"}, "finished"),
     ("/clubs/new/", CLUB_SETTINGS | {"once": "1"}, ""),
     ("/clubs/join/{token}/", {"name": "Zé", "time_zone": "UTC", "once": "1"}, "visitor"),
     (CLUB + "settings/", {"name": "Cup", "turn_seconds": 60, "preset": "", "shown_preset": "house", "target": ""}, ""),

@@ -20,6 +20,7 @@ SEATED, OWNER = "login 404 200 200", "login 404 404 200"
 SEATED_ACT, HOST_ACTS = "login 404 302 302", "login 404 422 302"
 CLUB_OWNER, CLUB_OWNER_ACTS = "login 404 403 200", "login 404 403 302"
 MOVE = {"version": 0, "action": "draw"}
+TRY = {"step": 0, "seat": 0}
 
 # Route, which game, answers to a GET, answers to a POST, and the fields posted.
 EXPECTED = [
@@ -64,6 +65,7 @@ EXPECTED = [
     ("/records/upload/", "", MEMBERS, BLANK_FORM),
     ("/records/{upload_id}/", "", OWNER, MEMBERS_NO_POST),
     ("/records/{upload_id}/{step}/", "", OWNER, MEMBERS_NO_POST),
+    ("/records/{upload_id}/try/", "", "login 404 404 302", "login 404 404 302", TRY),
     ("/settings/", "", MEMBERS, BLANK_FORM),
     ("/settings/{section}/", "", MEMBERS, BLANK_FORM),
     ("/settings/blocked/", "", MEMBERS, MEMBERS_NO_POST),
@@ -105,6 +107,9 @@ EXPECTED = [
     (GAME + "replay/", "running", SEATED_ACT, NO_POST),
     (GAME + "replay/{step}/", "finished", SEATED, NO_POST),
     (GAME + "replay/{step}/", "public", "302 302 302 302", NO_POST),
+    (GAME + "replay/try/", "finished", SEATED_ACT, SEATED_ACT, TRY),
+    (GAME + "replay/try/", "running", "login 404 404 404", "login 404 404 404", TRY),
+    (GAME + "replay/try/", "public", "404 404 404 404", "404 404 404 404", TRY),
     (GAME + "record.json", "finished", SEATED, NO_POST),
     (GAME + "record.json", "running", "login 404 404 404", NO_POST),
     (GAME + "record.json", "public", "404 404 404 404", NO_POST),

@@ -64,9 +64,9 @@ def _games(ana, rui, joao, bia, leaver):
     from accounts.models import User
     from games.models import Message, Seat
     from games.services.people import chat, deletion
-    from games.services.play import records, turns, uploads
+    from games.services.play import playbacks, records, turns, uploads
     from games.services.play.lock import locked
-    from games.services.seating import opening, waiting_room
+    from games.services.seating import opening, try_outs, waiting_room
     from tests.support.scenes import DAY, dealt, destinations, guest, make, play_out, rules
 
     games = {
@@ -104,6 +104,7 @@ def _games(ana, rui, joao, bia, leaver):
         chat.say(table, leaver, "Goodbye")
     deletion.delete_account(leaver)
     uploads.keep_upload(ana, BytesIO(records.dumps(records.export(games["resigned"])).encode()))
+    games["try-out"] = try_outs.open_try_out(ana, playbacks.of_game(games["rated"].pk), 5, 0, "casual", games["rated"])
     destinations(ana)
     return games | _club_games(ana, rui, joao)
 

@@ -28,7 +28,7 @@ def listed(response, section):
 
 def game_id(response):
     """The game that a redirect leads to."""
-    return re.fullmatch(r"/games/(\w{12})/", response.url)[1]
+    return re.fullmatch(r"/games/(\w{12})/", response["Location"])[1]
 
 
 def mailed_path():

@@ -114,6 +114,8 @@ def _game(seat: Seat, log: Sequence[Any]) -> dict[str, Any]:
         "id": game.pk,
         "title": game.title,
         "club_id": game.club_id,
+        "tried_from": game.tried_from,
+        "original_id": game.original_id,
         "status": game.status,
         "created_at": game.created_at,
         "turn_seconds": game.turn_seconds,

@@ -16,7 +16,7 @@ def leaders() -> QuerySet[Rating]:
 
 
 def career(user: User) -> dict[str, Any]:
-    finished = user.seats.filter(game__status=Status.FINISHED)
+    finished = user.seats.filter(game__status=Status.FINISHED, game__tried_from=None)
     totals = finished.aggregate(
         games=Count("pk"),
         wins=Count("pk", filter=Q(won=True)),

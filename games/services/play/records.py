@@ -41,6 +41,8 @@ def share(table: Table, user: User, shared: bool) -> None:
     table.seat_of(user)
     if table.game.status != Status.FINISHED:
         raise Refused(_("This game is not over yet."))
+    if table.game.tried_from is not None:  # it holds moves that other people made
+        raise Refused(_("A try-out is private."))
     table.game.shared = shared
     table.save()
 

@@ -3,6 +3,7 @@
 import random
 import secrets
 from datetime import timedelta
+from itertools import zip_longest
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -11,7 +12,7 @@ from accounts.models import User
 from games import bots, engine
 from games.bots.orders import order_for, ordered_move
 from games.bots.plans import planned_move
-from games.engine import Event, Move
+from games.engine import Move
 from games.models import MAX_EXTENSIONS, MAX_MISSES, By, LoggedMove, Seat, Status
 from games.services.notify import announcements, news
 from games.services.refusals import Refused, Stale
@@ -22,22 +23,36 @@ from .lock import Table
 
 # Orders could otherwise run for ever, when nobody can play and nothing is left to draw.
 MAX_CHAIN = 50
-_BOT_MEMORY = 120  # moves
 
 
 def deal(table: Table) -> None:
-    game = table.game
     secrets.SystemRandom().shuffle(table.seats)
+    _lay_out(table, secrets.token_hex(32))
+    _settle(table, turn_before=0)
+
+
+def take_up(table: Table, record: engine.Record, step: int) -> None:
+    """Deal a record's cards to the seats in their order, and make its moves up to that step."""
+    _lay_out(table, record.seed)
+    for move, by in zip_longest(record.moves[:step], record.authors[:step]):
+        _log(table, move, By(by or By.PLAYER))
+    for seat in (seat for seat in table.seats if seat.user):
+        seat.last_move = step  # so that their page does not play it all out again
+        seat.save(update_fields=["last_move"])
+    _settle(table, turn_before=0)
+    table.save()
+
+
+def _lay_out(table: Table, seed: str) -> None:
+    game = table.game
     for number, seat in enumerate(table.seats):
         seat.number = number
     Seat.objects.bulk_update(table.seats, ["number"])
-    game.seed = secrets.token_hex(32)
-    game.seed_sha256 = engine.commitment(game.seed)
+    game.seed, game.seed_sha256 = seed, engine.commitment(seed)
     table.state, events = engine.deal(len(table.seats), game.seed, game.rules)
     game.opening = [event.as_json() for event in events]
     game.status, game.size, game.ready_at = Status.PLAYING, len(table.seats), None
     game.started_at = game.moved_at = timezone.now()
-    _settle(table, turn_before=0)
 
 
 def submit(table: Table, user: User, version: int, move: Move) -> None:
@@ -77,9 +92,7 @@ def move_for_machine(table: Table) -> None:
     if seat.held:
         stand_ins.tell_at_first_turn(table, seat)
     while table.state.turn_number == turn_before:
-        recent = table.game.log.filter(number__gt=table.game.version - _BOT_MEMORY).values_list("events", flat=True)
-        entries = [table.game.opening, *recent] if table.game.version < _BOT_MEMORY else list(recent)
-        log = [Event.from_json(event).seen_by(seat.number) for events in entries for event in events]
+        log = table.game.events_seen_by(seat.number, table.game.version)
         move = bots.choose(seat.bot or "casual", engine.view(table.state, seat.number), log, random.Random())
         _log(table, move, By.BOT if seat.bot else By.STAND_IN)
         if seat.bot:

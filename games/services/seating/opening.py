@@ -18,7 +18,7 @@ from .invitations import add_invitation
 from .waiting_room import deal_if_full, new_seat, seat_bot, sit
 
 TABLES_AN_HOUR = 60
-_PRACTICE_TURN_SECONDS = 7 * 24 * 3600
+PRACTICE_TURN_SECONDS = 7 * 24 * 3600
 
 
 def open_table(
@@ -39,10 +39,7 @@ def open_table(
     if host.is_guest and (public or rated):
         raise NeedsAccount
     with transaction.atomic():
-        # Under the host's lock, so that simultaneous requests cannot all slip below the limit.
-        hold_active(host)
-        own = host.hosted.filter(club=None)
-        limit_rate(own, TABLES_AN_HOUR, timedelta(hours=1), _("You can open %(most)d tables an hour."))
+        need_room_for_a_table(host)
         terms = {"title": title, "public": public, "rated": rated, "practice": practice, "brisk": brisk}
         game = new_game(host, size, turn_seconds, rules, stand_ins=stand_ins, **terms)
         new_seat(game, host, names.at_table(game, [], host))
@@ -53,6 +50,13 @@ def open_table(
                 add_invitation(table, host, invitee)
             deal_if_full(table)
             return table.game
+
+
+def need_room_for_a_table(host: User) -> None:
+    """It takes the host's lock, so that simultaneous requests cannot all slip below the limit."""
+    hold_active(host)
+    own = host.hosted.filter(club=None)
+    limit_rate(own, TABLES_AN_HOUR, timedelta(hours=1), _("You can open %(most)d tables an hour."))
 
 
 def new_game(host: User, size: int, turn_seconds: int, rules: engine.Rules, **terms: Any) -> Game:
@@ -66,7 +70,7 @@ def new_game(host: User, size: int, turn_seconds: int, rules: engine.Rules, **te
 
 def open_practice(user: User) -> Game:
     """Its clock is only there so that a game which nobody comes back to ends."""
-    return open_table(user, 2, _PRACTICE_TURN_SECONDS, practice=True, bots=("casual",))
+    return open_table(user, 2, PRACTICE_TURN_SECONDS, practice=True, bots=("casual",))
 
 
 def rematch(table: Table, user: User, only_join: bool = False) -> Game:

@@ -71,7 +71,7 @@ def test_a_live_club_seats_whoever_is_here_and_deals_again_after_a_pause(ana, ru
     do(ana, club, "deal")
     assert tables(club) == [["Ana", "Rui"]]
     over = win(running(club)[0], ana)
-    assert words(look(rui, over), "#next-deal") == "Next deal in 20 seconds . Sit out"
+    assert words(look(rui, over), "#next-deal") == "Next deal within 20 seconds . Sit out"
     see(bia, club)
     clock.run(seconds=19)
     assert tables(club) == []

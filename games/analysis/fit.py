@@ -1,0 +1,126 @@
+"""Fit the model of winning chances on bots' games: ``python -m games.analysis.fit``. It needs NumPy."""
+
+import argparse
+import json
+import random
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from games.bots import choose
+from games.engine import CHOICES, HOUSE, OFFICIAL, Rules, State, apply, deal, view
+
+from .chances import WEIGHTS_FILE
+from .kinds import CROWDS, Family, model_name
+from .prospects import FEATURES, Sizes, prospects
+
+Array: TypeAlias = NDArray[Any]
+Table: TypeAlias = tuple[Rules, int]
+
+GAMES = 6000  # for each model; four times as many for the plain game of two
+_KEPT = 0.2  # of the positions; those of one game are much alike
+_MOST_STEPS, _SETTLED = 60, 1e-4
+
+
+class Positions(NamedTuple):
+    features: Array  # position, seat, feature
+    seated: Array  # position, seat: false where a smaller table is padded
+    won: Array  # position, seat
+    game: Array  # position
+
+
+def some_rules(family: Family, rng: random.Random, target: int = 0) -> Rules:
+    """The family's preset half of the time, and otherwise any mix of the options that it leaves open."""
+    preset = HOUSE if family.stacking else OFFICIAL
+    mixed = rng.random() < 0.5
+    options: dict[str, Any] = {name: rng.choice(CHOICES[name]) if mixed else getattr(preset, name) for name in CHOICES}
+    if not family.stacking or options["stacking"] == "off":
+        options["stacking"] = preset.stacking
+    options |= {"draw": "until_playable" if family.until_playable else "one", "seven_zero": family.seven_zero}
+    return Rules(**options, target=target)
+
+
+def some_table(families: Sequence[Family], sizes: Sequence[int], rng: random.Random) -> Table:
+    return some_rules(rng.choice(families), rng), rng.choice(sizes)
+
+
+def casual_round(rules: Rules, players: int, seed: str) -> Iterator[State]:
+    rng, state = random.Random(seed), deal(players, seed, rules)[0]
+    yield state
+    while state.turn is not None:
+        state = apply(state, choose("casual", view(state, state.turn), (), rng))[0]
+        yield state
+
+
+def positions(table: Callable[[random.Random], Table], games: int, seed: str, kept: float = _KEPT) -> Positions:
+    """Some of those before the end of each game."""
+    rng, rows = random.Random(seed), []
+    for game in range(games):
+        *states, end = casual_round(*table(rng), seed=f"{seed}/{game}")
+        rows += [(np.array([*prospects(state).values()]), end.winner, game) for state in states if rng.random() < kept]
+    seats = max(len(features) for features, _winner, _game in rows)
+    return Positions(
+        features=np.array([np.pad(features, ((0, seats - len(features)), (0, 0))) for features, *_ in rows]),
+        seated=np.array([np.arange(seats) < len(features) for features, *_ in rows]),
+        won=np.array([np.arange(seats) == winner for _features, winner, _game in rows]),
+        game=np.array([game for *_, game in rows]),
+    )
+
+
+def predicted(seen: Positions, weights: Array) -> Array:
+    """With fewer weights than features, the first features are used."""
+    odds = np.exp(seen.features[:, :, : len(weights)] @ weights) * seen.seated
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+def best_weights(seen: Positions, count: int) -> Array:
+    """The likeliest, by Newton's method, with a slight pull towards zero."""
+    features, weights = seen.features[:, :, :count], np.zeros(count)
+    for _step in range(_MOST_STEPS):
+        chance = predicted(seen, weights)
+        slope = np.einsum("ps,psf->f", seen.won - chance, features) - weights
+        centred = (features - np.einsum("ps,psf->pf", chance, features)[:, None]).reshape(-1, count)
+        step = np.linalg.solve((centred.T * chance.ravel()) @ centred + np.eye(count), slope)
+        if (longest := np.abs(step).max()) < _SETTLED:
+            return weights
+        weights += step / max(longest, 1)  # a full step from far away overshoots
+    raise ArithmeticError("The weights did not settle.")
+
+
+def fit_one(games: int, kind: tuple[str, bool, bool]) -> tuple[str, dict[str, list[float]]]:
+    sizes, families = CROWDS[kind[0]], [Family(stacking, *kind[1:]) for stacking in (True, True, False)]
+    name = model_name(*some_table(families, sizes, random.Random()))
+    seen = positions(partial(some_table, families, sizes), games * (4 if name == "2" else 1), f"fit {name}")
+    counts = {"weights": len(FEATURES), "yardstick": len(Sizes._fields)}
+    return name, {part: best_weights(seen, count).round(3).tolist() for part, count in counts.items()}
+
+
+def write_rows(path: Path, sections: dict[str, Any]) -> None:
+    """JSON with an entry of each section on a line, so that it reads and diffs well."""
+
+    def written(section: Any) -> str:
+        if not isinstance(section, dict):
+            return json.dumps(section)
+        return "{\n" + ",\n".join(f"    {json.dumps(key)}: {json.dumps(row)}" for key, row in section.items()) + "\n  }"
+
+    path.write_text("{\n" + ",\n".join(f'  "{name}": {written(part)}' for name, part in sections.items()) + "\n}\n")
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=GAMES, help="for each model")
+    parser.add_argument("--out", type=Path, default=WEIGHTS_FILE)
+    args = parser.parse_args(argv)
+    with ProcessPoolExecutor() as pool:
+        models = dict(pool.map(partial(fit_one, args.games), product(CROWDS, (False, True), (False, True))))
+    write_rows(args.out, {"features": FEATURES, "models": models})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,128 @@
+"""What the model of winning chances notices about each seat. It sees every hand, and nothing of the pile."""
+
+from dataclasses import replace
+from math import log
+from typing import NamedTuple
+
+from games.bots.shape import shape
+from games.engine import COLOR, FACE, Move, State, apply, in_deck_order, legal_moves
+from games.engine.legality import playable
+
+_RETURNING = frozenset({"skip", "reverse", "draw2", "wild4"})  # between two players
+
+
+class Sizes(NamedTuple):
+    """Hand sizes and the turn: all that the yardstick may use."""
+
+    cards: float
+    short: float
+    on_turn: float
+    on_turn_and_short: float
+    turns_to_wait: float
+
+
+class Holding(NamedTuple):
+    """A hand against the table. "Short" scales a feature by how few plays are left."""
+
+    plays: float  # a pair is one, and a penalty that cannot be answered is added
+    short: float
+    stops: float  # plays that hand the turn over
+    few_stops: float
+    blacks: float
+    black_and_short: float
+    colors: float
+    colors_and_short: float
+    draw2s: float
+    wild4s: float
+    holds_color_and_short: float
+    plays_now_and_short: float
+    stuck_now_and_short: float
+    runs_out_now: float
+
+
+class Race(NamedTuple):
+    """Whether this seat goes out before anybody needs the pile."""
+
+    first: float
+    first_but_late: float
+
+
+FEATURES = (
+    *Sizes._fields,
+    *(f"now.{name}" for name in Holding._fields),
+    *(f"ahead.{name}" for name in Holding._fields),
+    *Race._fields,
+)
+_NO_HOLDING = Holding._make([0.0] * len(Holding._fields))
+
+
+def prospects(state: State) -> dict[int, tuple[float, ...]]:
+    """The `FEATURES` of each seat that is still playing."""
+    ahead, plays = _played_ahead(state)
+    seats = [seat for seat in range(len(state.hands)) if seat not in state.out]
+    return {
+        seat: (
+            *_sizes(state, seat, seats),
+            *_holding(state, seat),
+            *(_NO_HOLDING if ahead.finished else _holding(ahead, seat)),
+            *(Race(1.0, log(plays)) if seat == ahead.winner else Race(0.0, 0.0)),
+        )
+        for seat in seats
+    }
+
+
+def _sizes(state: State, seat: int, seats: list[int]) -> Sizes:
+    assert state.turn is not None
+    cards, on_turn = len(state.hands[seat]), seat == state.turn
+    wait = (seats.index(seat) - seats.index(state.turn)) * state.direction % len(seats)
+    return Sizes(log(cards), 1 / cards, on_turn, on_turn / cards, wait / len(seats))
+
+
+def _holding(state: State, seat: int) -> Holding:
+    hand, on_turn = in_deck_order(state.hands[seat]), seat == state.turn
+    duel = len(state.hands) - len(state.out) == 2
+    held = shape(hand, _RETURNING if duel else frozenset(), state.rules.pairs)
+    fitting = playable(state).intersection(hand) if on_turn else frozenset()
+    owes = state.pending if on_turn and not fitting else 0
+    plays, stops = sum(held.lengths.values()) + owes, held.stops + owes
+    return Holding(
+        plays=log(plays),
+        short=1 / plays,
+        stops=log(stops + 1),
+        few_stops=1 / (stops + 1),
+        blacks=min(held.lengths[None], 2),
+        black_and_short=(held.lengths[None] > 0) / plays,
+        colors=held.colors,
+        colors_and_short=held.colors / plays,
+        draw2s=min(sum(FACE[card] == "draw2" for card in hand), 2),
+        wild4s=min(hand.count("wild4"), 2),
+        holds_color_and_short=(held.lengths[state.color] > 0) / plays,
+        plays_now_and_short=bool(fitting) / plays,
+        stuck_now_and_short=(on_turn and not fitting) / plays,
+        runs_out_now=not fitting.isdisjoint(held.openers),
+    )
+
+
+def _played_ahead(state: State) -> tuple[State, int]:
+    """The table after everybody has played plainly, up to the first card needed from the pile; and how many plays."""
+    # Without stacking the engine would deal a penalty at once, so it is left pending here.
+    rules, plays = state.rules, 0
+    waiting = replace(rules, target=0, stacking="same" if rules.stacking == "off" else rules.stacking)
+    while state.turn is not None and (moves := [move for move in legal_moves(state) if move.card]):
+        move = _plainest(state, moves)._replace(uno=True)
+        state, plays = apply(state._replace(rules=waiting), move)[0]._replace(rules=rules), plays + 1
+    return state, plays
+
+
+def _plainest(state: State, moves: list[Move]) -> Move:
+    """Keep black cards, end with the shortest hand, and stay in the longest colour."""
+    seat = moves[0].seat
+    colors = [COLOR[card] for card in state.hands[seat]]
+
+    def appeal(move: Move) -> tuple[bool, int, int, str]:
+        assert move.card is not None
+        left = len(colors) - move.count if move.target is None else len(state.hands[move.target])
+        own = COLOR[move.card]
+        return own is not None, -left, colors.count(own or move.color), move.card  # the card's name settles a tie
+
+    return max(moves, key=appeal)

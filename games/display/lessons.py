@@ -1,0 +1,74 @@
+"""What a replay says about a round: its winning chances, its turning points and the second opinion."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+
+from games.analysis.chances import percent
+from games.analysis.turning_points import TurningPoint
+
+from . import charts, opinions, story
+from .replay import Playback
+
+
+class Told(NamedTuple):
+    """A turning point in words."""
+
+    step: int
+    mover: int
+    cause: str
+    label: str
+    words: str
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.words}"
+
+    @property
+    def step_before(self) -> int:
+        return self.step - 1
+
+
+def told(point: TurningPoint, names: Sequence[str], seat: int | None = None) -> Told:
+    """With ``seat``, it names no card that this seat did not see."""
+    labels = {
+        "lucky": _("A lucky draw"),
+        "unlucky": _("An unlucky draw"),
+        "luck": _("The luck of the draw"),
+        "choice": _("A choice"),
+        "clock": _("The clock"),
+        "forced": _("A forced move"),
+    }
+    events = takewhile(lambda event: event.kind not in ("deal", "win"), point.events)
+    seen = [event if seat is None else event.seen_by(seat) for event in events if event.kind != "reshuffle"]
+    happened = " ".join(line.text for line in story.lines(point.step, "", seen, names, reader=None))
+    change = {"name": names[point.seat], "before": percent(point.before), "after": percent(point.after)}
+    swing = _("%(name)s's chance went from %(before)d%% to %(after)d%%.") % change
+    return Told(point.step, point.move.seat, point.cause, labels[point.cause], f"{happened} {swing}")
+
+
+def largest(playback: Playback, names: Sequence[str]) -> Told | None:
+    """The turning point of the game, or of a match's last round."""
+    course = playback.course(max(playback.last - 1, 0))
+    return told(course.turning_points[0], names) if course and course.turning_points else None
+
+
+def at(playback: Playback, names: Sequence[str], step: int, seat: int | None) -> dict[str, Any]:
+    said = playback.opinions(step)
+    lesson: dict[str, Any] = {
+        "has_opinions": said is not None,
+        "opinion": opinions.second_opinion(said[step], names) if said and step in said else "",
+        "other_moves": {number for number, opinion in (said or {}).items() if not opinion.agrees},
+    }
+    if (course := playback.course(step)) is None:
+        return lesson
+    span, series = len(course.chances) - 1, list(zip(*course.chances, strict=True))
+    return lesson | {
+        "course": {"first": course.first, "last": course.first + span},
+        "chance_lines": charts.chart([[percent(one) for one in seats] for seats in series], low=0, high=100).lines,
+        "chance_cursor": charts.x(step - course.first, span),
+        "chances_now": list(zip(names, map(percent, course.chances[step - course.first]), strict=True)),
+        "turning_points": [told(point, names, seat) for point in course.turning_points],
+        "turning_marks": [charts.x(point.step - course.first, span) for point in course.turning_points],
+    }
