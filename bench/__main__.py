@@ -1,9 +1,10 @@
 import argparse
 
-from . import backlog, crowding, engine, idle_sockets, moves, scale
+from . import analysis, backlog, crowding, engine, idle_sockets, moves, scale
 
 MEASURES = {
     "engine": engine.run,
+    "analysis": analysis.run,
     "moves": moves.run,
     "scale": scale.run,
     "backlog": backlog.run,

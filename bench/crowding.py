@@ -20,6 +20,7 @@ from .player import Player
 from .stack import inside
 
 WATCHERS, EXPORTED_GAMES, RATED_GAMES, CLUB_GAMES = 1000, 3300, 10_000, 10_000
+MAX_STEP = 5000
 # One emoji makes Python hold the whole file at four bytes a character.
 _HEAD = {"format": 1, "players": ["north", "south 😈"], "seed": "5eed"}
 
@@ -117,6 +118,9 @@ def _measure(site: Site) -> Iterator[str]:
     crowdings = {
         "six uploads of 200,000 moves": _six_times(lambda: places.append(_upload(owner, longest))),
         "that record opened six times": _six_times(lambda: owner.get(places[0]).raise_for_status()),
+        "six try-outs from its move 5,000": _six_times(
+            lambda: owner.post(f"{places[0]}try/", step=MAX_STEP, seat=0).headers["Location"]
+        ),
         "six uploads of 2 million unused keys": _six_times(partial(_upload, owner, unused)),
         f"an export of {EXPORTED_GAMES:,} games": lambda: owner.get("/settings/export/").raise_for_status(),
         f"rebuild_ratings with {RATED_GAMES:,} games": partial(site.command, "rebuild_ratings"),

@@ -3,7 +3,7 @@
 import argparse
 import json
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import product
@@ -13,8 +13,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from games.bots import choose
-from games.engine import CHOICES, HOUSE, OFFICIAL, Rules, State, apply, deal, view
+from games.bots.arena import casual_round
+from games.engine import CHOICES, HOUSE, OFFICIAL, Rules
 
 from .chances import WEIGHTS_FILE
 from .kinds import CROWDS, Family, model_name
@@ -50,19 +50,11 @@ def some_table(families: Sequence[Family], sizes: Sequence[int], rng: random.Ran
     return some_rules(rng.choice(families), rng), rng.choice(sizes)
 
 
-def casual_round(rules: Rules, players: int, seed: str) -> Iterator[State]:
-    rng, state = random.Random(seed), deal(players, seed, rules)[0]
-    yield state
-    while state.turn is not None:
-        state = apply(state, choose("casual", view(state, state.turn), (), rng))[0]
-        yield state
-
-
 def positions(table: Callable[[random.Random], Table], games: int, seed: str, kept: float = _KEPT) -> Positions:
     """Some of those before the end of each game."""
     rng, rows = random.Random(seed), []
     for game in range(games):
-        *states, end = casual_round(*table(rng), seed=f"{seed}/{game}")
+        *states, end = (step.state for step in casual_round(*table(rng), seed=f"{seed}/{game}"))
         rows += [(np.array([*prospects(state).values()]), end.winner, game) for state in states if rng.random() < kept]
     seats = max(len(features) for features, _winner, _game in rows)
     return Positions(

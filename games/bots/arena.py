@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from games.engine import Event, Rules, apply, deal, view
+from games.engine import Event, Rules, Step, apply, deal, view
 
 from . import choose
 from .orders import ORDERS, ordered_move
@@ -57,6 +57,15 @@ def play_game(
             plans[seat] = casual_plan(view(state, seat), plan_sizes[seat])
     assert state.winner is not None
     return Outcome(state.winner, waits, slowest)
+
+
+def casual_round(rules: Rules, players: int, seed: str) -> Iterator[Step]:
+    """Step by step, and without the logs, which `casual` does not read."""
+    rng, step = random.Random(seed), Step(None, *deal(players, seed, rules))
+    yield step
+    while step.state.turn is not None:
+        move = choose("casual", view(step.state, step.state.turn), (), rng)
+        yield (step := Step(move, *apply(step.state, move)))
 
 
 def series(

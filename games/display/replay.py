@@ -1,7 +1,7 @@
 """A record, step by step."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from games import engine
@@ -43,7 +43,8 @@ class Playback:
                 self.round_starts.append(number)
             counts.append(bytes(map(len, state.hands)))
         self.chart = charts.chart(list(zip(*counts, strict=True)), low=0)
-        self._course, self._opinions = lru_cache(4)(self._work_out_course), lru_cache(4)(self._work_out_opinions)
+        self.course_between = lru_cache(4)(partial(_course, self))
+        self.opinions_between = lru_cache(4)(partial(_opinions, self))
 
     def steps(self, first: int, last: int) -> Iterator[Moment]:
         start, state, events, called = self.checkpoints[first // _CHECKPOINT_EVERY]
@@ -67,30 +68,33 @@ class Playback:
     def course(self, step: int) -> Course | None:
         """The chances along the move list that holds this step; ``None`` where the model is no good."""
         shown = kinds.has_chances(self.record.rules, len(self.record.players))
-        return self._course(*self.listed(step)) if shown else None
+        return self.course_between(*self.listed(step)) if shown else None
 
     def opinions(self, step: int) -> dict[int, Opinion] | None:
         """For the move list that holds this step; ``None`` where the bot is no better than others."""
         shown = kinds.has_edge(self.record.rules, len(self.record.players))
-        return self._opinions(*self.listed(step)) if shown else None
-
-    def _work_out_course(self, first: int, last: int) -> Course:
-        # A list may begin with the move that abandons the game, which has no chances of its own.
-        first -= first > 0 and self.at(first).state.finished
-        return rounds.course(self._with_moves(first, min(last + 1, self.last)), first)
-
-    def _work_out_opinions(self, first: int, last: int) -> dict[int, Opinion]:
-        start = max(first - MEMORY_MOVES, 0)
-        return rounds.second_opinions(self._with_moves(start, last), start, first)
-
-    def _with_moves(self, first: int, last: int) -> list[Step]:
-        moves = self.record.moves
-        return [Step(moves[n - 1] if n else None, state, events) for n, state, events, _ in self.steps(first, last)]
+        return self.opinions_between(*self.listed(step)) if shown else None
 
     def lines(self, number: int, events: list[Event], names: Sequence[str], seat: int | None) -> list[story.Line]:
         seen = events if seat is None else [event.seen_by(seat) for event in events]
         by = self.record.authors[number - 1] if number and self.record.authors else ""
         return list(story.lines(number, by, seen, names, reader=None))
+
+
+def _course(playback: Playback, first: int, last: int) -> Course:
+    if first and playback.at(first).state.finished:  # an abandoned game's last step has no chances of its own
+        first -= 1
+    return rounds.course(_with_moves(playback, first, min(last + 1, playback.last)), first)
+
+
+def _opinions(playback: Playback, first: int, last: int) -> dict[int, Opinion]:
+    start = max(first - MEMORY_MOVES, 0)
+    return rounds.second_opinions(_with_moves(playback, start, last), start, first)
+
+
+def _with_moves(playback: Playback, first: int, last: int) -> list[Step]:
+    moves = playback.record.moves
+    return [Step(moves[n - 1] if n else None, state, events) for n, state, events, _ in playback.steps(first, last)]
 
 
 def board(playback: Playback, names: Sequence[str], step: int, seat: int | None) -> dict[str, Any]:

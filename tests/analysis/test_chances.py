@@ -9,6 +9,7 @@ import pytest
 
 from games.analysis import fit, kinds, measure
 from games.analysis.chances import along, chances, fitted, percent
+from games.bots.arena import casual_round
 from games.engine import DECK, HOUSE, OFFICIAL, Move, apply, shuffle
 from tests.bots.positions import position
 from tests.engine.tables import random_game
@@ -23,11 +24,15 @@ GAMES = [
 ]
 
 
+def casual_states(*table):
+    return [step.state for step in casual_round(*table)]
+
+
 def test_new_games_of_two_casual_bots_are_foretold_well():
     errors = [
         (chances(state)[0] - (end.winner == 0)) ** 2
         for number in range(1000)
-        for *states, end in [fit.casual_round(HOUSE, 2, f"test {number}")]
+        for *states, end in [casual_states(HOUSE, 2, f"test {number}")]
         for state in states[number % 5 :: 5]
     ]
     assert sum(errors) / len(errors) <= 0.21
@@ -46,7 +51,7 @@ def test_the_measured_figures_are_those_of_the_shipped_weights():
 
 def test_the_site_and_the_scripts_work_out_the_same_chance():
     seen = fit.positions(lambda _rng: (OFFICIAL_ROUND, 4), 1, "same", kept=1)
-    *states, _end = fit.casual_round(OFFICIAL_ROUND, 4, "same/0")
+    *states, _end = casual_states(OFFICIAL_ROUND, 4, "same/0")
     assert np.allclose(fit.predicted(seen, np.array(fitted()["3-4"]["weights"])), list(map(chances, states)))
 
 

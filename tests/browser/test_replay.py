@@ -42,7 +42,8 @@ def test_buttons_slider_keys_and_the_move_list_all_step(ana):
     is_at(ana, 7)
     ana("#moves a").filter(has_text="Wild").click()
     is_at(ana, 2)
-    expect(ana("#announcer")).to_have_text("Ana played Wild and chose blue.")
+    opinion = "Another move: the strong bot would draw. It keeps a black card for later."
+    expect(ana("#announcer")).to_have_text(f"Ana played Wild and chose blue. {opinion}")
     ana.page.reload()
     is_at(ana, 2)
     ana("#first").click()
