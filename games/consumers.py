@@ -320,7 +320,7 @@ class TableSocket(PageSocket):
             return
         self.club_id = snapshot.club_id if snapshot.status == Status.FINISHED else None
         self.revision, self.stamp, self.stand_ins = snapshot.revision, snapshot.stamp, snapshot.stand_ins
-        self.my_turn = table.is_turn_of(snapshot, self.user)
+        self.my_turn = table.counts_as_waiting(snapshot, self.user)
         csrf_token = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME, "")
         with reading_as(self.user, self.language):
             if self.seated:

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from games.bots.features import Features
+from games.bots.features import Features, is_duel
 from games.bots.seat import bluffs, call_or_catch, offered, plays, with_uno
 from games.bots.strong import candidates, score_parts
-from games.engine import Event, Move, View
+from games.engine import COLOR, FACE, Event, Move, View
+from games.engine.cards import BLACK_CARDS
 
 # For each feature, the reason to give when the bot's move gains by having more of it than the other move, and when it
 # gains by having less. Some gains have no true short description, and are passed over.
@@ -66,6 +67,10 @@ class Opinion(NamedTuple):
     agrees: bool = False
     under_penalty: bool = False
 
+    @property
+    def differs_much(self) -> bool:
+        return not self.agrees and self.reason not in ("habit", "level")
+
 
 def hint(view: View, log: Sequence[Event]) -> Opinion:
     """For the seat on turn."""
@@ -102,14 +107,36 @@ def _best(view: View, log: Sequence[Event], made: Move | None) -> tuple[Move, st
     best, second = sorted(moves, key=lambda move: -sum(scored[move].parts))[:2]
     if made and made not in scored:
         return best, _unscored_reason(view, best, made)
-    ours, theirs = scored[best], scored[made if made and made != best else second]
+    other = made if made and made != best else second
+    ours, theirs = scored[best], scored[other]
     gains: defaultdict[str, float] = defaultdict(float)
     for place, name in enumerate(Features._fields):
         if (gain := ours.parts[place] - theirs.parts[place]) > 0:
             more, less = REASONS[name]
             gains[more if ours.features[place] > theirs.features[place] else less] += gain
-    gains.pop("", None)
-    return best, max(gains, key=gains.__getitem__, default="level")
+    telling = [reason for reason in gains if reason and _tells_apart(reason, view, best, other)]
+    reason = max(telling, key=gains.__getitem__, default="level")
+    if reason == "high_card" and not view.rules.target:
+        return best, "habit"
+    return best, "avoids_swap" if reason == "shorter_hand" and view.takes_hand_of(best) is None else reason
+
+
+def _tells_apart(reason: str, view: View, ours: Move, theirs: Move) -> bool:
+    """A feature can differ although the words for it hold of both moves, or of neither."""
+    our_face, their_face = (FACE[move.card] if move.card else "" for move in (ours, theirs))
+    our_color, their_color = (COLOR[move.card] or move.color if move.card else view.color for move in (ours, theirs))
+    match reason:
+        case "skips" | "next_stuck":
+            return their_face not in ("skip", "draw2", "wild4") and not (their_face == "reverse" and is_duel(view))
+        case "next_lacks_color" | "avoids_named_color":
+            return our_color != their_color
+        case "keeps_black" | "spends_black" | "names_color":
+            return (our_face in BLACK_CARDS) != (their_face in BLACK_CARDS)
+        case "hits":
+            return their_face not in ("draw2", "wild4")
+        case "keeps_action":
+            return our_face not in ("skip", "reverse")
+    return True
 
 
 def _unscored_reason(view: View, move: Move, made: Move | None) -> str:

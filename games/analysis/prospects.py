@@ -47,25 +47,41 @@ class Race(NamedTuple):
     first_but_late: float
 
 
+class Further(NamedTuple):
+    """After a few more turns, in which nothing that is drawn is of any use."""
+
+    first: float  # it goes out without drawing...
+    first_and_soon: float  # ...and few others draw before that
+    first_but_late: float
+    cards: float
+    short: float
+    drawn: float
+
+
 FEATURES = (
     *Sizes._fields,
     *(f"now.{name}" for name in Holding._fields),
     *(f"ahead.{name}" for name in Holding._fields),
     *Race._fields,
+    *(f"further.{name}" for name in Further._fields),
 )
 _NO_HOLDING = Holding._make([0.0] * len(Holding._fields))
+_NO_FURTHER = Further._make([0.0] * len(Further._fields))
+_DRAWS_AHEAD = 4
 
 
 def prospects(state: State) -> dict[int, tuple[float, ...]]:
     """The `FEATURES` of each seat that is still playing."""
     ahead, plays = _played_ahead(state)
     seats = [seat for seat in range(len(state.hands)) if seat not in state.out]
+    further = dict.fromkeys(seats, _NO_FURTHER) if ahead.finished else _past_the_draws(ahead, plays, seats)
     return {
         seat: (
             *_sizes(state, seat, seats),
             *_holding(state, seat),
             *(_NO_HOLDING if ahead.finished else _holding(ahead, seat)),
             *(Race(1.0, log(plays)) if seat == ahead.winner else Race(0.0, 0.0)),
+            *further[seat],
         )
         for seat in seats
     }
@@ -110,8 +126,27 @@ def _played_ahead(state: State) -> tuple[State, int]:
     waiting = replace(rules, target=0, stacking="same" if rules.stacking == "off" else rules.stacking)
     while state.turn is not None and (moves := [move for move in legal_moves(state) if move.card]):
         move = _plainest(state, moves)._replace(uno=True)
-        state, plays = apply(state._replace(rules=waiting), move)[0]._replace(rules=rules), plays + 1
+        # A last card's penalty would come from the pile too.
+        blind = state._replace(rules=waiting, draw=(), discard=state.discard[-1:])
+        state, plays = apply(blind, move)[0]._replace(rules=rules), plays + 1
     return state, plays
+
+
+def _past_the_draws(state: State, plays: int, seats: list[int]) -> dict[int, Further]:
+    """Without this, what the hands already promise would show only after a draw, and pass for luck."""
+    drawn, draws = dict.fromkeys(seats, 0), 0
+    while state.turn is not None and draws < _DRAWS_AHEAD:
+        drawn[state.turn] += state.pending or 1
+        following = seats[(seats.index(state.turn) + state.direction) % len(seats)]
+        state, more = _played_ahead(state._replace(turn=following, pending=0, drawn=None, wild_four=None))
+        plays, draws = plays + more, draws + 1
+
+    def further(seat: int) -> Further:
+        first = seat == state.winner and not drawn[seat]
+        cards = 1 + len(state.hands[seat]) + drawn[seat]
+        return Further(first, first / draws, first * log(1 + plays), log(cards), 1 / cards, log(1 + drawn[seat]))
+
+    return {seat: further(seat) for seat in seats}
 
 
 def _plainest(state: State, moves: list[Move]) -> Move:

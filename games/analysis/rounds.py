@@ -19,13 +19,17 @@ class Course(NamedTuple):
     turning_points: list[TurningPoint]
 
 
-def course(steps: Sequence[Step], first: int) -> Course:
-    """The last step may be the one that ends the round, whose own state is already the next deal."""
+def course(steps: Sequence[Step], first: int, since: int = 0) -> Course:
+    """The last step may be the one that ends the round, whose own state is already the next deal.
+
+    Only moves after step ``since`` can be turning points.
+    """
     *told, end = steps
     if told and end.move and any(event.kind == "deal" for event in end.events):
         end = end._replace(state=round_end(told[-1].state, end.move))
     chances = list(along(step.state for step in (*told, end)))
-    return Course(first, chances, turning_points([*told, end], chances, first))
+    skipped = max(since - first, 0)
+    return Course(first, chances, turning_points([*told, end][skipped:], chances[skipped:], first + skipped))
 
 
 def second_opinions(steps: Iterable[Step], start: int, first: int) -> dict[int, Opinion]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Literal, NamedTuple
 
+from games.bots.seat import plays
 from games.engine import Event, Move, State, Step, round_end, shuffle, view
 
 from .chances import chances
@@ -21,6 +22,7 @@ class TurningPoint(NamedTuple):
     move: Move
     events: list[Event]
     cause: Cause
+    was_chosen: bool  # on their turn, the mover had another move
     seat: int  # whose chance changed most
     before: float
     after: float
@@ -38,26 +40,34 @@ def turning_points(steps: Sequence[Step], along: Sequence[Sequence[float]], firs
     for size, place, seat, move in sorted(swings, key=lambda swing: -swing[0])[:HOW_MANY]:
         was, now, events = along[place - 1][seat], along[place][seat], steps[place].events
         if size >= _SMALLEST:
-            cause = _cause(steps[place - 1].state, move, events, seat, was, now)
-            points.append(TurningPoint(first + place, move, events, cause, seat, was, now))
+            before = steps[place - 1].state
+            cause, was_chosen = _cause(before, move, events, seat, was, now), _had_another(before, move)
+            points.append(TurningPoint(first + place, move, events, cause, was_chosen, seat, was, now))
     return points
+
+
+def _had_another(before: State, move: Move) -> bool:
+    return move.seat == before.turn and was_a_choice(view(before, move.seat), move)
 
 
 def _cause(before: State, move: Move, events: list[Event], seat: int, was: float, now: float) -> Cause:
     """Of the change in this seat's chance."""
-    own: Cause = "clock" if move.action == "timeout" else "forced"
-    if own == "forced" and was_a_choice(view(before, move.seat), move):
-        own = "choice"
-    drawer = next((event.seat for event in events if event.kind in ("draw", "penalty") and event.cards), None)
-    if drawer is None:
-        return own
-    usual = was
-    if own != "forced":
+    if drawers := [event.seat for event in events if event.kind in ("draw", "penalty") and event.cards]:
         # The move itself is worth what it brings on average over other piles. The rest is luck.
         piles = (before._replace(draw=shuffle(before.draw, "", number)) for number in range(_OTHER_PILES))
         usual = fmean(chances(round_end(pile, move))[seat] for pile in piles)
-        if abs(usual - was) >= abs(now - usual):
-            return own
-    if drawer != seat:
-        return "luck"
-    return "lucky" if now > usual else "unlucky"
+        if abs(now - usual) > abs(usual - was):
+            return "luck" if seat not in drawers else "lucky" if now > usual else "unlucky"
+    if move.action == "timeout":
+        return "clock"
+    seen = view(before, move.seat)
+    if not was_a_choice(seen, move):
+        return "forced"
+    if move.action == "play" and not _could_have_mattered(before, plays(seen), seat, was, now):
+        return "forced"
+    return "choice"
+
+
+def _could_have_mattered(before: State, options: list[Move], seat: int, was: float, now: float) -> bool:
+    """Whether some other card would have left the chance well away from where this one did."""
+    return any(abs(chances(round_end(before, other))[seat] - now) > abs(now - was) / 3 for other in options)

@@ -17,7 +17,7 @@ class Told(NamedTuple):
     """A turning point in words."""
 
     step: int
-    mover: int
+    chooser: str  # the mover's name, if they could have done otherwise
     cause: str
     label: str
     words: str
@@ -38,14 +38,15 @@ def told(point: TurningPoint, names: Sequence[str], seat: int | None = None) -> 
         "luck": _("The luck of the draw"),
         "choice": _("A choice"),
         "clock": _("The clock"),
-        "forced": _("A forced move"),
+        "forced": _("No way round it"),
     }
     events = takewhile(lambda event: event.kind not in ("deal", "win"), point.events)
     seen = [event if seat is None else event.seen_by(seat) for event in events if event.kind != "reshuffle"]
     happened = " ".join(line.text for line in story.lines(point.step, "", seen, names, reader=None))
     change = {"name": names[point.seat], "before": percent(point.before), "after": percent(point.after)}
     swing = _("%(name)s's chance went from %(before)d%% to %(after)d%%.") % change
-    return Told(point.step, point.move.seat, point.cause, labels[point.cause], f"{happened} {swing}")
+    chooser = names[point.move.seat] if point.was_chosen else ""
+    return Told(point.step, chooser, point.cause, labels[point.cause], f"{happened} {swing}")
 
 
 def largest(playback: Playback, names: Sequence[str]) -> Told | None:
@@ -55,11 +56,13 @@ def largest(playback: Playback, names: Sequence[str]) -> Told | None:
 
 
 def at(playback: Playback, names: Sequence[str], step: int, seat: int | None) -> dict[str, Any]:
-    said = playback.opinions(step)
+    given = playback.opinions(step)
+    # One about another seat would tell of its cards.
+    said = {number: opinion for number, opinion in (given or {}).items() if seat in (None, opinion.move.seat)}
     lesson: dict[str, Any] = {
-        "has_opinions": said is not None,
-        "opinion": opinions.second_opinion(said[step], names) if said and step in said else "",
-        "other_moves": {number for number, opinion in (said or {}).items() if not opinion.agrees},
+        "has_opinions": given is not None,
+        "opinion": opinions.second_opinion(said[step], names) if step in said else "",
+        "other_moves": {number for number, opinion in said.items() if opinion.differs_much},
     }
     if (course := playback.course(step)) is None:
         return lesson

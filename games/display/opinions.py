@@ -10,6 +10,7 @@ from .cards import card_name, color_name
 
 REASONS = {
     "avoids_named_color": gettext_noop("It avoids the colour that the next player asked for."),
+    "avoids_swap": gettext_noop("It avoids a change of hands that would not pay."),
     "black_finish": gettext_noop("It leaves a black card to go out with."),
     "bridges": gettext_noop("It keeps cards that lead from one colour to another."),
     "catch": gettext_noop("They have one card, and did not call UNO."),
@@ -19,6 +20,7 @@ REASONS = {
     "fits": gettext_noop("The hand that is left fits on more cards."),
     "follows_up": gettext_noop("The turn comes straight back, with a card to follow."),
     "goes_out": gettext_noop("It wins the round."),
+    "habit": gettext_noop("That is mostly habit: it plays high numbers first, though points do not decide here."),
     "high_card": gettext_noop("It gets rid of more points in number cards."),
     "hits": gettext_noop("It is time to make the next player take cards."),
     "holds_back": gettext_noop("What could be played now is worth more later."),

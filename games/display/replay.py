@@ -29,7 +29,8 @@ class Moment(NamedTuple):
 class Playback:
     """A record played through once, after which any step is at most a hundred moves' work away."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, tried_from: int = 0) -> None:
+        self.tried_from = tried_from  # the moves up to there are another game's, and no turning points of this one
         self.record, self.last = record, len(record.moves)
         self.checkpoints: list[Moment] = []
         self.round_starts = [0]
@@ -84,7 +85,7 @@ class Playback:
 def _course(playback: Playback, first: int, last: int) -> Course:
     if first and playback.at(first).state.finished:  # an abandoned game's last step has no chances of its own
         first -= 1
-    return rounds.course(_with_moves(playback, first, min(last + 1, playback.last)), first)
+    return rounds.course(_with_moves(playback, first, min(last + 1, playback.last)), first, playback.tried_from)
 
 
 def _opinions(playback: Playback, first: int, last: int) -> dict[int, Opinion]:
@@ -119,7 +120,7 @@ def board(playback: Playback, names: Sequence[str], step: int, seat: int | None)
             if seat in (None, number)
         ],
         "scores": scores.score_sheet(view, names),
-        "seats_to_try": [(n, name, n == state.turn) for n, name in enumerate(names) if n not in state.out],
+        "seats_to_try": [(number, name) for number, name in enumerate(names) if number not in state.out],
         "cursor": charts.x(step, playback.last),
     }
 

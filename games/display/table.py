@@ -65,6 +65,10 @@ def is_turn_of(snapshot: Snapshot, user: User | None) -> bool:
     return me is not None and snapshot.position is not None and snapshot.position["turn"] == me.number
 
 
+def counts_as_waiting(snapshot: Snapshot, user: User | None) -> bool:
+    return is_turn_of(snapshot, user) and snapshot.tried_from is None
+
+
 def goes_on_from(snapshot: Snapshot, user: User | None, elsewhere: int) -> bool:
     """Whether to lead somebody who has moved here to their next game: not while there is more to see or do."""
     me = snapshot.player(user)

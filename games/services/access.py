@@ -26,6 +26,12 @@ def may_replay(user: User | None, game: Game, seats: Iterable[Seat]) -> bool:
     return game.shared or may_watch(user, game, seats)
 
 
+def original_to_show(user: User | None, game_id: str | None) -> str | None:
+    """A try-out's original, unless it has since been closed to this person."""
+    game = Game.objects.filter(pk=game_id).first() if game_id else None
+    return game_id if game and may_replay(user, game, game.seats.all()) else None
+
+
 def knows_of(game_id: str, user: User) -> bool:
     """Whether this person has been invited to the table, or has sat at it. They need no link to sit down."""
     return user.invitations.filter(game_id=game_id).exists() or user.former_seats.filter(game_id=game_id).exists()

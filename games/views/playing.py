@@ -58,14 +58,14 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
         "game_id": game_id,
         "title": (me and snapshot.title) or story.opponents(snapshot.players, user),
         "table": table_display.render(snapshot, user, get_token(request), elsewhere, beside.get("unread", 0)),
-        "waiting": elsewhere + 1 if table_display.is_turn_of(snapshot, user) else elsewhere,
+        "waiting": elsewhere + 1 if table_display.counts_as_waiting(snapshot, user) else elsewhere,
         "refusal": refusal,
         "typed": request.POST,
         "planner": planner.of(snapshot, me),
         "planning": "plan" in request.GET or "planning" in request.POST,
         "point": playbacks.turning_point(snapshot),
         "tried_from": snapshot.tried_from,
-        "original_id": snapshot.original_id,
+        "original_id": access.original_to_show(user, snapshot.original_id),
         "hint": _hint(snapshot, user) if "hint" in request.GET else "",
     }
     if snapshot.club_id and access.is_member(user, snapshot.club_id):

@@ -79,7 +79,7 @@ def replay(request: HttpRequest, game_id: str, step: int | None = None) -> HttpR
         "seated": access.is_seated(viewer(request), game.seats.all()),
         "club": game.club if access.is_member(viewer(request), game.club_id) else None,
         "tried_from": game.tried_from,
-        "original_id": game.original_id,
+        "original_id": access.original_to_show(viewer(request), game.original_id),
         "link": site_link("replay", game_id) + ("" if get_language() == usual else f"?lang={get_language()}"),
     }
     with heavy.in_turn(game.version > records.LONG_MOVES):

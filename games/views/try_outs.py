@@ -15,13 +15,15 @@ from games.display.replay import Playback
 from games.forms.try_outs import TryOutForm
 from games.models import Game, Status
 from games.services import heavy
-from games.services.play import playbacks, records, uploads
+from games.services.play import playbacks
 from games.services.refusals import Refused
 from games.services.seating import try_outs
 
 from .common import cleaned, not_yours
 from .guests import let_in_alone
 from .replays import game_to_replay
+
+_MANY_MOVES = 200  # to write again; several at once would keep SQLite's one writer from others
 
 
 @page_or_post
@@ -33,14 +35,15 @@ def from_game(request: HttpRequest, game_id: str) -> HttpResponseBase:
         raise Http404
     if viewer(request) is None and not guest_accounts.welcome(by_link=False):
         return redirect_to_login(replay)
-    with heavy.in_turn(game.version > records.LONG_MOVES):
+    with heavy.in_turn(game.version > _MANY_MOVES):
         return _take_up(request, playbacks.of_game(game_id), replay, game)
 
 
 @login_required
 @page_or_post
 def from_upload(request: HttpRequest, upload_id: str) -> HttpResponseBase:
-    with heavy.in_turn(uploads.is_large(get_object_or_404(member(request).uploads, pk=upload_id))):
+    get_object_or_404(member(request).uploads.only("user"), pk=upload_id)
+    with heavy.in_turn(True):
         return _take_up(request, playbacks.of_upload(upload_id), reverse("uploaded", args=[upload_id]))
 
 
@@ -60,6 +63,6 @@ def _take_up(request: HttpRequest, playback: Playback, replay: str, original: Ga
 
 @once
 def _open(
-    request: HttpRequest, playback: Playback, step: int, seat: int, level: str, original: Game | None
+    request: HttpRequest, playback: Playback, step: int, seat: int | None, level: str, original: Game | None
 ) -> HttpResponse:
     return redirect(try_outs.open_try_out(member(request), playback, step, seat, level, original))

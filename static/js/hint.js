@@ -1,4 +1,4 @@
-// Fetches a hint without leaving the table. It lies over the page until the next move, or a tap.
+// Fetches a hint without leaving the table. It lies over the page until the next move, a tap or Escape.
 
 import { abortAfter } from "./live.js";
 import { parse } from "./morph.js";
@@ -22,3 +22,4 @@ document.addEventListener("click", async (event) => {
     complain(alerts.dataset.failed);
   }
 });
+document.addEventListener("keydown", ({ key }) => key === "Escape" && document.getElementById("hint")?.remove());

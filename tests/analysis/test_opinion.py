@@ -44,7 +44,7 @@ def test_every_feature_has_its_reasons_and_every_reason_its_words():
     [
         ({"skip": 3, "black_left": 1}, "red-skip", "skips"),
         ({"skip": 1, "black_left": 3}, "red-skip", "keeps_black"),
-        ({"points_shed": 5, "black_left": 1}, "red-9", "high_card"),
+        ({"points_shed": 5, "black_left": 1}, "red-9", "habit"),
         ({"points_shed": 1, "wild": -5}, "red-9", "keeps_black"),
     ],
 )
@@ -64,6 +64,21 @@ def test_the_reason_follows_what_decided_the_score(monkeypatch, weights, card, r
 )
 def test_where_a_rule_of_the_bots_decides_the_reason_is_that_rule(hand, made, rules, reason):
     assert second_opinion(seen(hand, "blue-2 blue-3", rules=rules), [], move(f"0 {made}")).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("hand", "made", "weights", "options", "reason"),
+    [
+        ("red-9 red-1 blue-1", "red-1", {"points_shed": 1}, {"target": 500}, "high_card"),
+        ("red-skip red-reverse blue-1", "red-reverse", {"skip": 1}, {}, "level"),
+        ("red-1 red-draw2 blue-1", "red-draw2", {"next_stuck": 9, "draw2_left": 0.01}, {}, "keeps_draw2"),
+        ("wild wild4 blue-1", "wild blue", {"wild": -5, "wild4": 1, "draw": -9}, {}, "hits"),
+        ("red-0 blue-1", "red-0", {"swap_gain": 1}, {"seven_zero": True}, "avoids_swap"),
+    ],
+)
+def test_a_reason_that_holds_of_both_moves_is_passed_over(monkeypatch, hand, made, weights, options, reason):
+    monkeypatch.setattr(strong, "_tuned_worth", lambda *_: [weights.get(name, 0) for name in Features._fields])
+    assert second_opinion(seen(hand, "blue-2 blue-3 blue-4", rules=options), [], move(f"0 {made}")).reason == reason
 
 
 def test_a_challenge_is_a_real_choice():

@@ -1,6 +1,10 @@
 """Which moves are turning points, and telling luck from a choice."""
 
+import pytest
+
+from games.analysis.chances import chances
 from games.analysis.rounds import course
+from games.analysis.turning_points import turning_points
 from games.engine import Step, apply
 from tests.bots.positions import position
 from tests.engine.tables import move
@@ -20,9 +24,17 @@ def test_a_card_that_saves_somebody_who_had_to_draw_is_luck():
     assert (point.step, point.cause, point.seat, point.before < 0.3, point.after > 0.5) == (1, "lucky", 0, True, True)
 
 
-def test_a_card_that_does_not_is_bad_luck():
-    [point] = points_of(position("blue-9", "red-8", pile=DULL), "0 draw")
-    assert (point.cause, point.after < point.before) == ("unlucky", True)
+def test_a_useless_card_is_bad_luck_only_if_the_pile_had_better():
+    piles = ("blue-1 " + "wild4 " * 9, DULL)
+    points = [points_of(position("blue-9", "red-8", pile=pile), "0 draw")[0] for pile in piles]
+    assert [(point.cause, point.was_chosen) for point in points] == [("unlucky", False), ("forced", False)]
+
+
+@pytest.mark.parametrize(("hand", "cause"), [("red-1 red-2", "forced"), ("red-1 blue-5", "choice")])
+def test_a_swing_is_a_choice_only_if_another_card_would_have_led_elsewhere(hand, cause):
+    state, made = position(hand, "red-8"), move("0 red-1 uno")
+    steps = [Step(None, state, []), Step(made, *apply(state, made))]
+    assert turning_points(steps, [[0.4, 0.6], chances(steps[1].state)])[0].cause == cause
 
 
 def test_naming_the_wrong_colour_is_a_choice():

@@ -109,16 +109,21 @@ def test_from_the_endings_turning_point_to_a_finished_try_out(visit, replay, sce
     ana.follow(ana("#turning-point a"))
     point = ana("#turning-points li").first
     expect(point.locator("[aria-current] span")).to_have_text(told)
+    expect(point).to_be_in_viewport()
     step = int(point.locator("a").get_attribute("data-go"))
-    chances, form = ana("#chances-now").inner_text(), ana("#try").bounding_box()
+    ana("#try-seat").select_option("1")
+    chances, form = ana("#chances-now").inner_text(), ana("#try").evaluate("form => form.offsetTop")
     ana.press(ana("#previous"))
     is_at(ana, step - 1)
-    assert (ana("#chances-now").inner_text() != chances, ana("#try").bounding_box()) == (True, form)
+    assert ana("#chances-now").inner_text() != chances
+    assert (ana("#try").evaluate("form => form.offsetTop"), ana("#try-seat").input_value()) == (form, "1")
     ana.press(ana("#chance-chart"))
     is_at(ana, 7)
 
-    ana.follow(point.get_by_role("button"))
-    assert ana.version == step - 1
+    another_move = ana("#turning-points button").first
+    tried_from = int(another_move.get_attribute("value"))
+    ana.follow(another_move)
+    assert ana.version == tried_from
     ana.settles()
     ana.press(ana("#ask-hint"))
     expect(ana("#hint")).to_contain_text("The strong bot would")
@@ -133,4 +138,4 @@ def test_from_the_endings_turning_point_to_a_finished_try_out(visit, replay, sce
     expect(ana("#shuffle .success")).to_be_visible()
     assert "match their logs" in scene.verify_games()
     ana.follow(ana("#original"))
-    assert ana.path == f"{replay}{step - 1}/"
+    assert ana.path == f"{replay}{tried_from}/"

@@ -120,6 +120,7 @@ def _latest_tables(club: Club, count: int) -> list[list[int]]:
 def _open_table(club: Club, members: Sequence[Member]) -> None:
     terms = {"club": club, "brisk": club.brisk, "stand_ins": club.stand_ins}
     game = opening.new_game(members[0].user, len(members), club.turn_seconds, club.rules, **terms)
+    game.save(force_insert=True)
     for member in members:
         waiting_room.new_seat(game, member.user, member.name)
     announcements.add(club.pk, Announcement.Kind.DEAL, game=game)

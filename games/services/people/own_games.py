@@ -14,13 +14,14 @@ ACTIVE = (Status.WAITING, Status.PLAYING)
 
 
 def waiting_for(user_id: int) -> QuerySet[Game]:
-    """Games where it is this person's turn, the most urgent first."""
-    return Game.objects.filter(on_turn_id=user_id).order_by("deadline", "pk")
+    """Games where it is this person's turn, the most urgent first. A try-out can always wait."""
+    return Game.objects.filter(on_turn_id=user_id, tried_from=None).order_by("deadline", "pk")
 
 
 def count_waiting(user_id: int, but: str = "") -> int:
     """Every page and every heartbeat asks this."""
-    [(count,)] = fixed_sql.fetch("SELECT count(*) FROM games_game WHERE on_turn_id = %s AND id <> %s", user_id, but)
+    sql = "SELECT count(*) FROM games_game WHERE on_turn_id = %s AND id <> %s AND tried_from IS NULL"
+    [(count,)] = fixed_sql.fetch(sql, user_id, but)
     return int(count)
 
 

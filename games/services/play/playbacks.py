@@ -13,8 +13,8 @@ from . import records, uploads
 
 @lru_cache(32)
 def of_game(game_id: str) -> Playback:
-    record = records.export(Game.objects.get(pk=game_id, status=Status.FINISHED))
-    return Playback(engine.read_record(records.dumps(record).encode()))
+    game = Game.objects.get(pk=game_id, status=Status.FINISHED)
+    return Playback(engine.read_record(records.dumps(records.export(game)).encode()), game.tried_from or 0)
 
 
 @lru_cache(4)

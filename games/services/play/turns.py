@@ -2,6 +2,7 @@
 
 import random
 import secrets
+from collections.abc import Sequence
 from datetime import timedelta
 from itertools import zip_longest
 
@@ -12,8 +13,8 @@ from accounts.models import User
 from games import bots, engine
 from games.bots.orders import order_for, ordered_move
 from games.bots.plans import planned_move
-from games.engine import Move
-from games.models import MAX_EXTENSIONS, MAX_MISSES, By, LoggedMove, Seat, Status
+from games.engine import Event, Move
+from games.models import MAX_EXTENSIONS, MAX_MISSES, By, Game, LoggedMove, Seat, Status
 from games.services.notify import announcements, news
 from games.services.refusals import Refused, Stale
 from unosite import fixed_sql
@@ -27,32 +28,37 @@ MAX_CHAIN = 50
 
 def deal(table: Table) -> None:
     secrets.SystemRandom().shuffle(table.seats)
-    _lay_out(table, secrets.token_hex(32))
+    for number, seat in enumerate(table.seats):
+        seat.number = number
+    Seat.objects.bulk_update(table.seats, ["number"])
+    table.state = _lay_out(table.game, len(table.seats), secrets.token_hex(32))
     _settle(table, turn_before=0)
 
 
-def take_up(table: Table, record: engine.Record, step: int) -> None:
-    """Deal a record's cards to the seats in their order, and make its moves up to that step."""
-    _lay_out(table, record.seed)
+def play_through(game: Game, record: engine.Record, step: int) -> list[LoggedMove]:
+    """Bring a game that is not stored yet to that step of a record. It takes time, so it comes before any lock."""
+    state, log = _lay_out(game, len(record.players), record.seed), []
     for move, by in zip_longest(record.moves[:step], record.authors[:step]):
-        _log(table, move, By(by or By.PLAYER))
-    for seat in (seat for seat in table.seats if seat.user):
-        seat.last_move = step  # so that their page does not play it all out again
-        seat.save(update_fields=["last_move"])
+        state, _events, entry = _advance(game, state, move, By(by or By.PLAYER))
+        log.append(entry)
+    game.position = state.as_json()
+    return log
+
+
+def take_up(table: Table, log: Sequence[LoggedMove]) -> None:
+    """Store what `play_through` gave, and start the turn that it left."""
+    LoggedMove.objects.bulk_create(log, batch_size=500)
     _settle(table, turn_before=0)
     table.save()
 
 
-def _lay_out(table: Table, seed: str) -> None:
-    game = table.game
-    for number, seat in enumerate(table.seats):
-        seat.number = number
-    Seat.objects.bulk_update(table.seats, ["number"])
+def _lay_out(game: Game, players: int, seed: str) -> engine.State:
     game.seed, game.seed_sha256 = seed, engine.commitment(seed)
-    table.state, events = engine.deal(len(table.seats), game.seed, game.rules)
+    state, events = engine.deal(players, seed, game.rules)
     game.opening = [event.as_json() for event in events]
-    game.status, game.size, game.ready_at = Status.PLAYING, len(table.seats), None
+    game.status, game.size, game.ready_at = Status.PLAYING, players, None
     game.started_at = game.moved_at = timezone.now()
+    return state
 
 
 def submit(table: Table, user: User, version: int, move: Move) -> None:
@@ -169,21 +175,25 @@ def give_time(table: Table, user: User, turn_number: int | None) -> None:
 
 
 def _log(table: Table, move: Move, by: By) -> None:
-    game, before, now = table.game, table.state, timezone.now()
-    table.state, events = engine.apply(before, move)
+    table.state, events, entry = _advance(table.game, table.state, move, by)
+    fixed_sql.insert(entry)
+    plans.keep_up(table, events)
+
+
+def _advance(game: Game, before: engine.State, move: Move, by: By) -> tuple[engine.State, list[Event], LoggedMove]:
+    (state, events), now = engine.apply(before, move), timezone.now()
     waited = None
-    ended_turn = table.state.turn_number != before.turn_number and move.action != "resign"
+    ended_turn = state.turn_number != before.turn_number and move.action != "resign"
     if by == By.PLAYER and ended_turn and game.turn_started_at:
         waited = max(0, round((now - game.turn_started_at).total_seconds()))
     game.version, game.moved_at = game.version + 1, now
-    game.called = engine.callers(game.called, events, table.state)
-    if len(table.state.rounds) > len(before.rounds) and not table.state.finished:
+    game.called = engine.callers(game.called, events, state)
+    if len(state.rounds) > len(before.rounds) and not state.finished:
         ended = engine.round_end(before, move)
         game.last_round = {"move": game.version, "top": ended.top, "hands": ended.hands}
     entry = LoggedMove(game=game, number=game.version, by=by, at=now, waited=waited, turn_number=before.turn_number)
     entry.move, entry.events = move.as_json(), [event.as_json() for event in events]
-    fixed_sql.insert(entry)
-    plans.keep_up(table, events)
+    return state, events, entry
 
 
 def _follow_plans_and_orders(table: Table, turn_before: int) -> None:

@@ -42,6 +42,7 @@ def open_table(
         need_room_for_a_table(host)
         terms = {"title": title, "public": public, "rated": rated, "practice": practice, "brisk": brisk}
         game = new_game(host, size, turn_seconds, rules, stand_ins=stand_ins, **terms)
+        game.save(force_insert=True)
         new_seat(game, host, names.at_table(game, [], host))
         with locked(game.pk) as table:
             for level in bots:
@@ -60,11 +61,10 @@ def need_room_for_a_table(host: User) -> None:
 
 
 def new_game(host: User, size: int, turn_seconds: int, rules: engine.Rules, **terms: Any) -> Game:
-    """With no seats yet."""
+    """Not stored yet."""
     game = Game(host=host, size=size, turn_seconds=turn_seconds, options=asdict(rules), **terms)
     game.preset = next((name for name, preset in engine.PRESETS.items() if preset == rules), "")
     game.stand_ins &= not game.slow
-    game.save(force_insert=True)
     return game
 
 

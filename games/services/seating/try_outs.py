@@ -34,21 +34,24 @@ def need_possible(playback: Playback, step: int) -> None:
         raise Refused(_("The game is over here. Go back a move, and you can play on from there."))
 
 
-def open_try_out(user: User, playback: Playback, step: int, seat: int, level: str, original: Game | None) -> Game:
+def open_try_out(
+    user: User, playback: Playback, step: int, seat: int | None, level: str, original: Game | None
+) -> Game:
+    """With no ``seat``, they take the one on turn."""
     need_possible(playback, step)
-    record, size = playback.record, len(playback.record.players)
-    if seat >= size or seat in playback.at(step).state.out:
+    record, state = playback.record, playback.at(step).state
+    seat, size = state.turn if seat is None else seat, len(record.players)
+    if seat not in range(size) or seat in state.out:
         raise Refused(_("Choose a seat that is still playing."))
+    terms = {"practice": True, "tried_from": step, "original": original}
+    game = opening.new_game(user, size, opening.PRACTICE_TURN_SECONDS, record.rules, **terms)
+    log = turns.play_through(game, record, step)
     with transaction.atomic():
         opening.need_room_for_a_table(user)
-        terms = {"practice": True, "tried_from": step, "original": original}
-        game = opening.new_game(user, size, opening.PRACTICE_TURN_SECONDS, record.rules, **terms)
-        for number in range(size):
-            if number == seat:
-                waiting_room.new_seat(game, user, names.among([], user))
-            else:
-                Seat.objects.create(game=game, bot=level)
-        game.seats.filter(user=user).update(orders=[])  # one would make the very move that they came to try
+        game.save(force_insert=True)
+        # A standing order could make the very move that they came to try.
+        waiting_room.new_seat(game, user, names.among([], user), number=seat, orders=[], last_move=step)
+        Seat.objects.bulk_create(Seat(game=game, number=other, bot=level) for other in range(size) if other != seat)
         with locked(game.pk) as table:
-            turns.take_up(table, record, step)
+            turns.take_up(table, log)
             return table.game

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -32,13 +33,14 @@ def sit(table: Table, user: User) -> None:
     deal_if_full(table)
 
 
-def new_seat(game: Game, user: User, name: str) -> Seat:
+def new_seat(game: Game, user: User, name: str, **more: Any) -> Seat:
     return Seat.objects.create(
         game=game,
         user=user,
         name=name,
         relinked_at=user.relinked_at,
         relinked_by=user.brought_by if user.relinked_at else None,
+        **more,
     )
 
 

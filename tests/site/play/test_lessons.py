@@ -56,7 +56,7 @@ def test_the_ending_and_the_preview_name_the_largest(ana, rui, game):
     first = at(ana, game).select_one("#turning-points a")
     label, sentence = first.b.text.split(" · ")[0], first.span.text
     ending = look(rui, game).select_one("#turning-point a")
-    assert (ending["href"], ending.span.text) == (first["href"], sentence)
+    assert (ending["href"], ending.span.text) == (first["href"] + "#turning-points", sentence)
     post(ana, game, "share")
     previews = [soup(Client().get(f"/games/{game.pk}/replay/", {"lang": lang})) for lang in ("en", "pt-br")]
     english, portuguese = (page.select_one("[property='og:description']")["content"] for page in previews)
@@ -102,14 +102,20 @@ def test_one_seats_view_names_no_card_that_another_drew(ana):
 def test_the_list_marks_another_move_and_its_step_says_which_and_why(ana, game):
     marked = [int(tag.find_parent("a")["data-go"]) for tag in at(ana, game).select("#moves .tag")]
     said = {step: words(at(ana, game, step), "#opinion") for step in range(marked[1] + 1)}
-    assert [step for step, line in said.items() if line.startswith("Another move: the strong bot would")] == marked[:2]
+    assert [step for step, line in said.items() if line.startswith("Another move:") and "habit" not in line] == marked[
+        :2
+    ]
     assert said[marked[0]].count(".") == 2
+    mover = game.log.get(number=marked[0]).move["seat"]
+    as_seen = [words(at(ana, game, marked[0], seat=seat), "#opinion") == said[marked[0]] for seat in (mover, 1 - mover)]
+    assert as_seen == [True, False]
 
 
 def test_each_is_left_out_where_it_was_not_measured_to_be_any_good(ana, rui, monkeypatch):
     game = play_out(dealt(ana, rui, *(person(f"P{number}") for number in range(8))))
     page = at(ana, game, 3)
     assert (len(shown(page)), page.select("#second-opinion, #moves .tag")) == (10, [])
+    assert words(page, "#no-opinion").startswith("There is no second opinion")
     monkeypatch.setattr(kinds, "has_chances", lambda *_: False)
     assert not at(ana, game, 3).select("#chances, #turning-points") + look(ana, game).select("#turning-point")
 

@@ -80,7 +80,7 @@ def test_it_is_private_and_counts_nowhere(ana, rui, game, clock):
     assert not look(ana, tried).select("#rematch, #share-game")
     for route in ("", "replay/", "record.json"):
         assert [browser(user).get(f"/games/{tried.pk}/{route}").status_code for user in (ana, rui)] == [200, 404]
-    assert texts(browser(ana).get("/games/"), ".title") == ["Try-out"]
+    assert texts(browser(ana).get("/games/"), ".title") == [f"Try-out from move {game.version - 1}"]
 
 
 def test_it_is_exported_and_outlasts_the_other_players_account(ana, rui, game):
@@ -88,6 +88,31 @@ def test_it_is_exported_and_outlasts_the_other_players_account(ana, rui, game):
     browser(rui).post("/settings/delete/", {"password": PASSWORD})
     exported = browser(ana).get("/settings/export/").json()["games"][-1]
     assert (exported["tried_from"], exported["original_id"], play_out(tried).status) == (3, game.pk, "finished")
+
+
+def test_a_turning_points_button_keeps_the_level_and_takes_the_movers_seat(ana, game):
+    button = soup(browser(ana).get(f"/games/{game.pk}/replay/")).select_one("#turning-points button")
+    step = int(button["value"])
+    mover = states_of(game)[step].turn
+    tried = try_out(ana, game, 0, seat=1 - mover, level="strong", before=step)
+    assert (tried.tried_from, tried.on_turn, tried.seats.get(user=None).bot) == (step, ana, "strong")
+    assert button.text.strip() == f"Try another move as {game.seats.get(number=mover)}"
+
+
+def test_it_is_no_turn_that_waits_and_its_turning_points_are_its_own(ana, game):
+    tried = try_out(ana, game, game.version - 6, seat="")
+    assert (tried.on_turn, look(ana, tried).body["data-waiting"]) == (ana, "0")
+    assert browser(ana).get("/games/next/").url == "/games/"
+    page = soup(browser(ana).get(f"/games/{play_out(tried).pk}/replay/"))
+    assert min(int(link["data-go"]) for link in page.select("#turning-points a")) > tried.tried_from
+
+
+def test_the_way_back_goes_when_the_original_is_no_longer_shared(ana, bia, game):
+    post(ana, game, "share")
+    tried = try_out(bia, game, 3)
+    assert look(bia, tried).select("#original")
+    post(ana, game, "share", undo="")
+    assert not look(bia, tried).select("#original")
 
 
 def test_a_second_tap_opens_one(ana, game):
@@ -115,7 +140,7 @@ def test_what_cannot_be_played_on_says_why(ana, rui, bia, monkeypatch):
     monkeypatch.setattr(try_outs, "MAX_STEP", 4)
     assert refusal(ana, path, step=5, seat=0) == "You can play on from any of the first 4 moves."
     page = soup(browser(ana).get(f"/games/{game.pk}/replay/5/"))
-    assert (page.select_one("#try-out").has_attr("disabled"), len(page.select("#try-seat option"))) == (True, 2)
+    assert (page.select_one("#try-out").has_attr("disabled"), len(page.select("#try-seat option[id]"))) == (True, 2)
 
 
 def test_the_originals_missed_turns_are_not_held_against_one(ana, rui):
