@@ -91,6 +91,25 @@ def test_every_value_and_id_survives_the_way_to_postgresql_and_back(new_site, po
     assert len(list(there.folder.glob("data/secret_key.until-*"))) == 1
 
 
+def test_a_row_may_name_one_that_comes_later_in_the_file(new_site, postgres, tmp_path):
+    new_site().python(f"""
+        from django.core.management import call_command
+        from tests.support.scenes import person
+
+        call_command("migrate")
+        early, late = person("Early"), person("Late")
+        early.brought_by = late
+        early.save()
+        call_command("backup", {str(tmp_path / "file")!r})
+        print("null")
+    """)
+    site = new_site(DATABASE_URL=postgres.new_database())
+    site.command("restore", tmp_path / "file")
+    site.command("backup", tmp_path / "again")
+    early, late = sorted(tables(tmp_path / "again")["accounts.User"]["rows"], key=lambda row: row["id"])
+    assert early["brought_by_id"] == late["id"]
+
+
 def test_a_backup_is_one_moment_and_holds_up_no_writer(new_site, postgres, tmp_path):
     for name, url in (("sqlite", ""), ("postgresql", postgres.new_database())):
         new_site(DATABASE_URL=url).python(f"""

@@ -69,6 +69,7 @@ def restore(path: Path) -> dict[str, Any]:
     # SQLite changes its schema inside a transaction only with its checks off.
     with connection.constraint_checks_disabled(), transaction.atomic():
         apps = executor.migrate([], plan).apps
+        _put_off_checks()
         for table, rows in _tables(entries):
             model = apps.get_model(table["model"])
             _fill(model, table["fields"], rows)
@@ -103,6 +104,13 @@ def _tables(entries: Iterator[Any]) -> Iterator[tuple[dict[str, Any], Iterator[l
         return table
 
     return ((heading, islice(group, 1, None)) for heading, group in groupby(entries, table_of))
+
+
+def _put_off_checks() -> None:
+    """A row may name a later one, and a migration that adds a foreign key leaves it checked at every row."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
 
 
 def _fill(model: type[models.Model], names: list[str], rows: Iterable[list[Any]]) -> None:
