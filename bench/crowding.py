@@ -17,7 +17,7 @@ from tests.support.remote import Remote, next_move
 from tests.support.sites import Site
 
 from .player import Player
-from .stack import inside
+from .stack import inside, processor_seconds
 
 WATCHERS, EXPORTED_GAMES, RATED_GAMES, CLUB_GAMES = 1000, 3300, 10_000, 10_000
 MAX_STEP = 5000
@@ -78,19 +78,15 @@ def _meanwhile(site: Site, crowding: Callable[[], object]) -> str:
     return f"took {time.monotonic() - began:.0f} s, others waited at most {slowest:.2f} s, server's peak {peak} MB"
 
 
-def _processor_seconds(pid: int) -> float:
-    return sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:15])) / 100
-
-
 async def _watched(site: Site, table: dict, pid: int) -> str:
     players = [await Player(site.port, table["id"], key).sit() for key in table["sessions"]]
     watchers = [await Player(site.port, table["id"], "none").sit() for _ in range(WATCHERS)]
-    before = _processor_seconds(pid)
+    before = processor_seconds(pid)
     for version in range(1, 11):
         await next(player for player in players if player.on_turn).move()
         for one in players + watchers:
             await one.see(version)
-    return f"{(_processor_seconds(pid) - before) / 10:.2f} s of processor a move"
+    return f"{(processor_seconds(pid) - before) / 10:.2f} s of processor a move"
 
 
 def run() -> Iterator[str]:

@@ -1,8 +1,9 @@
-"""The server's memory for each open table that only sends its heartbeat. Linux only: it reads /proc."""
+"""The cost of open tables that only send their heartbeat. Linux only: it reads /proc."""
 
 import asyncio
 import re
 import resource
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 from websockets import ConnectionClosed
 
 from .player import Player
-from .stack import inside, stack
+from .stack import inside, processor_seconds, stack
 
 SOCKETS, SECONDS, HEARTBEAT = 2000, 120, 15
 _WARM_UP = 10  # tables
@@ -38,10 +39,12 @@ async def _measure(port: int, pid: int, tables: list[dict[str, Any]]) -> str:
     warm = await sit(tables[:_WARM_UP])
     before = _kilobytes(pid)
     players = await sit(tables[_WARM_UP:])
+    began, used = time.monotonic(), processor_seconds(pid)
     alive = await asyncio.gather(*(_survives(one, HEARTBEAT * n / SOCKETS) for n, one in enumerate(players)))
+    busy = (processor_seconds(pid) - used) / (time.monotonic() - began)
     each = (_kilobytes(pid) - before) / len(players)
     await asyncio.gather(*(player.socket.close() for player in warm + players))
-    return f"{len(players):,} idle sockets, {each:.0f} KB each, {alive.count(False)} dropped in {SECONDS} s"
+    return f"{len(players):,} for {SECONDS} s: {each:.0f} KB each, {busy:.0%} of a core, {alive.count(False)} dropped"
 
 
 def run() -> Iterator[str]:

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 
 from tests.support.processes import missing_programs
@@ -29,3 +30,7 @@ def stack() -> Iterator[Site]:
 def inside(site: Site, function: str, *args: object) -> Any:
     """Call a function of `scenes` in the site's own Django."""
     return site.python(f"import json; from bench import scenes; print(json.dumps(scenes.{function}(*{args!r})))")
+
+
+def processor_seconds(pid: int) -> float:
+    return sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:15])) / 100
