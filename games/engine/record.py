@@ -77,7 +77,8 @@ def read_record(data: bytes) -> Record:
     if len(data) > MAX_RECORD_BYTES:
         raise RecordError(gettext_noop("The file is larger than %(limit)s MiB."), {"limit": MAX_RECORD_BYTES >> 20})
     try:
-        top = json.loads(data, object_pairs_hook=field.json_object)
+        # As `json.loads` decodes bytes, but a file that was converted can begin with two byte order marks.
+        top = json.loads(data.decode(json.detect_encoding(data)).lstrip("\ufeff"), object_pairs_hook=field.json_object)
     except json.JSONDecodeError as error:
         if not error.doc.strip():
             raise RecordError(gettext_noop("The file is empty.")) from None

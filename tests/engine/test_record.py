@@ -31,7 +31,7 @@ def error_of(data):
     return caught.value
 
 
-@pytest.mark.parametrize("bom", ["", "\ufeff"])
+@pytest.mark.parametrize("bom", ["", "\ufeff", "\ufeff\ufeff"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
 def test_another_editors_file_reads_the_same(encoding, bom):
     text = json.dumps(short_record(), ensure_ascii=False, indent="\t", sort_keys=True).replace("\n", "\r\n")
