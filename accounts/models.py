@@ -200,6 +200,7 @@ class Outgoing(models.Model):
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     due_at = models.DateTimeField(null=True, blank=True, default=timezone.now)
     sent_at = models.DateTimeField(null=True, blank=True)
+    sending = models.BooleanField(default=False)  # if it is due again as well, a sender died with it
     attempts = models.PositiveIntegerField(default=0)
     error = models.CharField(max_length=200, blank=True)
 

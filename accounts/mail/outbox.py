@@ -11,7 +11,7 @@ from django.db import Error, InterfaceError, OperationalError, connections, tran
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from accounts.models import Letter, Outgoing
+from accounts.models import Outgoing
 
 logger = logging.getLogger(__name__)
 
@@ -54,15 +54,13 @@ def send(
             return
         if not (batch := _take(rows, send_at)):
             return
-        taken, sending = _rows_of(batch), _mark(batch[0], True)
-        taken.update(**sending)
     # A row that is queued anew meanwhile loses the mark, and is no longer this sender's.
-    taken = taken.filter(**sending)
+    taken = _rows_of(batch).filter(sending=True)
     attempt = 1 + max(row.attempts for row in batch)
     result = Result(again_at=timezone.now() + LEASE)
     with _lease_kept(taken), unless_broken("%s could not be written", _name(batch[0])):
         result = transport(batch, attempt)
-    fields = {"due_at": result.again_at, **_mark(batch[0], False)}
+    fields: dict[str, Any] = {"due_at": result.again_at, "sending": False}
     if result.sent or result.error:
         fields |= {"attempts": attempt, "error": result.error, "sent_at": timezone.now() if result.sent else None}
     taken.update(**fields)
@@ -73,9 +71,9 @@ def _take(rows: QuerySet[Row], send_at: SendAt[Row]) -> list[Row]:
     now, batch = timezone.now(), []
     locked = rows.select_for_update(of=("self",), no_key=True, skip_locked=True)
     if due := list(locked.filter(due_at__lte=now).order_by("pk")):
-        _rows_of(due).update(due_at=now + LEASE)
+        _rows_of(due).update(due_at=now + LEASE, sending=True)
     for row in due:
-        if getattr(row, "sending", row.sent_at):  # a killed sender cannot say so, so the next one does
+        if row.sending:  # a killed sender cannot say so, so the next one does
             logger.warning("%s was cut off while being sent, and may arrive twice", _name(row))
         at = None
         with unless_broken("%s could not be read, and was dropped", _name(row)), transaction.atomic():
@@ -83,17 +81,12 @@ def _take(rows: QuerySet[Row], send_at: SendAt[Row]) -> list[Row]:
         if at and at <= now:
             batch.append(row)
         else:  # unless it was queued anew meanwhile, when the reason may have passed
-            _rows_of([row]).filter(due_at=now + LEASE).update(due_at=at, **_mark(row, False))
+            _rows_of([row]).filter(due_at=now + LEASE).update(due_at=at, sending=False)
     return batch
 
 
 def _rows_of(batch: list[Row]) -> QuerySet[Row]:
     return type(batch[0])._default_manager.filter(pk__in=[row.pk for row in batch])
-
-
-def _mark(row: Outgoing, sending: bool) -> dict[str, Any]:
-    """Give the field that says whether a row is on its way. A letter that has gone has no row, so uses `sent_at`."""
-    return {"sent_at": timezone.now() if sending else None} if isinstance(row, Letter) else {"sending": sending}
 
 
 def _name(row: Outgoing) -> str:

@@ -10,10 +10,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.isolation import isolated
-from accounts.models import User, new_token
+from accounts.models import Outgoing, User, new_token
 from games import engine
 from games.models.game import SLOW_CLOCK, Game, new_id
-from games.notify.models import Destination, Leased
+from games.notify.models import Destination
 
 MAX_CLUB_NAME_LENGTH = 40
 MAX_MEMBERS = 50
@@ -129,7 +129,7 @@ class Member(models.Model):
         return not self.sits_out and self.user.is_active and not self.user.is_away
 
 
-class Announcement(Leased):
+class Announcement(Outgoing):
     """News on its way to a club's webhook. Like a notice, it is put into words only when sent."""
 
     class Kind(models.TextChoices):
@@ -148,7 +148,7 @@ class Announcement(Leased):
     month = models.DateField(null=True, blank=True)
     champions = models.JSONField(default=list, blank=True)  # their user ids
 
-    class Meta(Leased.Meta):
+    class Meta(Outgoing.Meta):
         constraints = [
             models.UniqueConstraint(
                 fields=["destination", "game", "turn_number"], condition=models.Q(kind="turn"), name="announce_once"

@@ -8,19 +8,10 @@ from accounts.models import Outgoing, User
 from games.models.game import Game
 
 
-class Leased(Outgoing):
-    """Something to send, whose row shows that a sender died with it: it is due again, and still `sending`."""
-
-    sending = models.BooleanField(default=False)
-
-    class Meta(Outgoing.Meta):
-        abstract = True
-
-
-class Notice(Leased):
+class Notice(Outgoing):
     """A piece of news for a person. It is put into words only when sent, if it still matters then.
 
-    The fields below are the news, and never change. Those of `Leased` belong to its mail alone.
+    The fields below are the news, and never change. Those of `Outgoing` belong to its mail alone.
     """
 
     class Kind(models.TextChoices):
@@ -50,7 +41,7 @@ class Notice(Leased):
     webhook = models.ForeignKey("Destination", models.CASCADE, null=True, blank=True, related_name="+")
     claim = models.ForeignKey("Claim", models.CASCADE, null=True, blank=True, related_name="+")
 
-    class Meta(Leased.Meta):
+    class Meta(Outgoing.Meta):
         verbose_name = _("pending game mail")
         verbose_name_plural = _("pending game mail")
 
@@ -110,7 +101,7 @@ class Destination(models.Model):
         return self.paused_until is not None and self.paused_until > timezone.now()
 
 
-class Delivery(Leased):
+class Delivery(Outgoing):
     """A notice on its way to one destination. With no notice, it is a test message."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="deliveries")
@@ -118,7 +109,7 @@ class Delivery(Leased):
     # With a constraint, a device removed at that moment would fail the move that makes this row.
     destination = models.ForeignKey(Destination, models.CASCADE, related_name="deliveries", db_constraint=False)
 
-    class Meta(Leased.Meta):
+    class Meta(Outgoing.Meta):
         verbose_name = _("pending push or webhook")
         verbose_name_plural = _("pending pushes and webhooks")
         constraints = [models.UniqueConstraint(fields=["notice", "destination"], name="deliver_once")]
