@@ -17,6 +17,6 @@ class GamesConfig(AppConfig):
             import_module(f"games.{feature}.models")
 
     def ready(self) -> None:
-        import_module("games.receivers")
+        import_module("games.services.players.changes")  # it listens to accounts
         for feature in FEATURES:
             import_module(f"games.{feature}.listeners")

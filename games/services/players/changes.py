@@ -1,7 +1,15 @@
 """What follows in a person's games when something changes about the person."""
 
+from typing import Any
+
+from django.contrib.auth.signals import user_logged_out
+from django.db import transaction
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+from django.http import HttpRequest
 from django.utils import timezone
 
+from accounts import presence
 from accounts.models import User
 from games.models import Game, Status
 from games.services.live import updates
@@ -15,7 +23,8 @@ def game_ids(user: User, *statuses: Status) -> list[str]:
     return list(user.seats.filter(game__status__in=statuses).order_by("game_id").values_list("game_id", flat=True))
 
 
-def arrived(user: User) -> None:
+@receiver(presence.arrived)
+def arrived(user: User, **_signal: Any) -> None:
     company = own_games.company(user)
     for game_id in {game_id for game_id, ready, _ in company if ready}:
         Game.objects.filter(pk=game_id, status=Status.WAITING).update(due_at=timezone.now())
@@ -47,3 +56,21 @@ def leave_waiting_tables(user: User) -> None:
         with locked(game_id) as table:
             if table.game.status == Status.WAITING and user in table.people:
                 waiting_room.leave(table, user)
+
+
+@receiver(user_logged_out)
+def _after_logout(request: HttpRequest, user: User | None, **_: Any) -> None:
+    if user:
+        # The session still exists at this point, so it has to be named.
+        updates.check_sessions(user.pk, ending=request.session.session_key)
+
+
+@receiver(post_save, sender=User)
+def _account_saved(instance: User, created: bool, raw: bool, update_fields: Any, **_: Any) -> None:
+    if created or raw:
+        return
+    updates.check_sessions(instance.pk)  # it may have been suspended, deleted or given a new password
+    if not instance.is_active:
+        transaction.on_commit(lambda: leave_waiting_tables(instance))
+    if update_fields is None or "is_active" in update_fields:
+        transaction.on_commit(lambda: show_at_tables(instance))
