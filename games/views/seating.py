@@ -38,21 +38,12 @@ def new_game(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         data = form.cleaned_data
         bots = (data["bot_level"] or "casual",) * (data["bots"] or 0)
+        terms = {name: data[name] for name in ("title", "public", "rated", "brisk", "stand_ins", "invitees")}
         if data.get("name"):
             preferences.change(user, shown_name=data["name"])
         try:
             game = opening.open_table(
-                user,
-                data["seats"],
-                data["turn_seconds"],
-                form.chosen_rules(),
-                title=data["title"],
-                public=data["public"],
-                rated=data["rated"],
-                brisk=data["brisk"],
-                stand_ins=data["stand_ins"],
-                bots=bots,
-                invitees=data["invitees"],
+                user, data["seats"], data["turn_seconds"], form.chosen_rules(), bots=bots, **terms
             )
         except Refused as refusal:
             form.add_error(None, str(refusal))

@@ -27,21 +27,16 @@ def open_table(
     turn_seconds: int,
     rules: engine.Rules = engine.HOUSE,
     *,
-    title: str = "",
-    public: bool = False,
-    rated: bool = False,
-    practice: bool = False,
-    brisk: bool = False,
-    stand_ins: bool = False,
     bots: tuple[str, ...] = (),
     invitees: tuple[User, ...] = (),
+    **terms: Any,
 ) -> Game:
-    if host.is_guest and (public or rated):
+    """Open a table and seat its host. The ``terms`` are fields of the game, such as `title`, `public` or `brisk`."""
+    game = new_game(host, size, turn_seconds, rules, **terms)
+    if host.is_guest and game.among_strangers:
         raise NeedsAccount
     with transaction.atomic():
         need_room_for_a_table(host)
-        terms = {"title": title, "public": public, "rated": rated, "practice": practice, "brisk": brisk}
-        game = new_game(host, size, turn_seconds, rules, stand_ins=stand_ins, **terms)
         game.save(force_insert=True)
         game.seats.create(user=host, name=names.at_table(game, [], host))
         with locked(game.pk) as table:
@@ -94,19 +89,8 @@ def rematch(table: Table, user: User, only_join: bool = False) -> Game:
     if not invitees and not bots:
         raise Refused(_("Nobody from this game is left to play."))
     size = 1 + len(invitees) + len(bots)
-    game.rematch = open_table(
-        user,
-        size,
-        game.turn_seconds,
-        game.rules,
-        title=game.title,
-        rated=game.rated,
-        practice=game.practice,
-        brisk=game.brisk,
-        stand_ins=game.stand_ins,
-        bots=bots,
-        invitees=invitees,
-    )
+    terms = {name: getattr(game, name) for name in ("title", "rated", "practice", "brisk", "stand_ins")}
+    game.rematch = open_table(user, size, game.turn_seconds, game.rules, bots=bots, invitees=invitees, **terms)
     table.save()
     return game.rematch
 
