@@ -22,6 +22,12 @@ from .models import Game, Seat, Status, bot_name
 
 RECAP_MOVES = 60
 SPECTATOR_MOVES = 5
+# The game's fields that a snapshot has just as they are.
+_AS_STORED = (
+    "id", "status", "revision", "version", "host_id", "size", "turn_seconds", "public", "rated", "practice",
+    "tried_from", "original_id", "brisk", "stand_ins", "token", "options", "seed_sha256", "position",
+    "extensions", "last_message", "called", "last_round",
+)  # fmt: skip
 _LOG = 'SELECT number, "by", events FROM games_loggedmove WHERE game_id = %s AND number BETWEEN %s AND %s ORDER BY 1'
 
 
@@ -177,28 +183,9 @@ class Snapshot(NamedTuple):
             recent += [Entry(number, by, json.loads(events)) for number, by, events in log]
         rematch = game.rematch if game.rematch and game.rematch.status != Status.CANCELLED else None
         return cls(
-            id=game.pk,
-            status=game.status,
-            revision=game.revision,
-            version=game.version,
-            host_id=game.host_id,
-            size=game.size,
-            turn_seconds=game.turn_seconds,
-            public=game.public,
-            rated=game.rated,
-            practice=game.practice,
-            tried_from=game.tried_from,
-            original_id=game.original_id,
-            brisk=game.brisk,
-            stand_ins=game.stand_ins,
-            token=game.token,
+            **{name: getattr(game, name) for name in _AS_STORED},
             ready=game.ready_at is not None,
-            options=game.options,
-            seed_sha256=game.seed_sha256,
-            position=game.position,
             deadline=_seconds(game.deadline),
-            extensions=game.extensions,
-            last_message=game.last_message,
             rematch_id=rematch.pk if rematch else None,
             left_out=_left_out(rematch, seats) if rematch else [],
             invited=invited,
@@ -209,8 +196,6 @@ class Snapshot(NamedTuple):
             ],
             title=isolated(game.title),
             extras=hooks.merged(hooks.snapshot_extras(game, seats)),
-            called=game.called,
-            last_round=game.last_round,
             places=game.places() if game.status == Status.FINISHED else [],
             wins=_wins(game, seats) if game.status == Status.FINISHED else [],
             players=[Player.of(seat) for seat in seats],
