@@ -23,25 +23,15 @@ class Headline(NamedTuple):
     button: str
 
 
-def of_turn(kind: str, snapshot: Snapshot, user: User) -> str:
-    titles: dict[str, str] = {
-        Kind.AGAIN: _("Your turn against %(names)s"),
-        Kind.TURN: _("Your turn against %(names)s"),
-        Kind.REMINDER: _("Reminder: your turn against %(names)s"),
-        Kind.WARNING: _("Time is running out in your game against %(names)s"),
-    }
-    return titles[kind] % {"names": story.opponents(snapshot.players, user)}
-
-
-def of_turn_at(kind: str, table: str) -> str:
-    """Write the title for a turn at a table that has a name."""
-    titles: dict[str, str] = {
-        Kind.AGAIN: _("Your turn in “%(table)s”"),
-        Kind.TURN: _("Your turn in “%(table)s”"),
-        Kind.REMINDER: _("Reminder: your turn in “%(table)s”"),
-        Kind.WARNING: _("Time is running out in “%(table)s”"),
-    }
-    return titles[kind] % {"table": table}
+def of_turn(kind: str, snapshot: Snapshot, user: User, table: str = "") -> str:
+    """Write the title for a waiting turn, by the table's name if one is given, and otherwise by the opponents'."""
+    if kind == Kind.WARNING:
+        at, against = _("Time is running out in “%(table)s”"), _("Time is running out in your game against %(names)s")
+    elif kind == Kind.REMINDER:
+        at, against = _("Reminder: your turn in “%(table)s”"), _("Reminder: your turn against %(names)s")
+    else:
+        at, against = _("Your turn in “%(table)s”"), _("Your turn against %(names)s")
+    return (at if table else against) % {"table": table, "names": story.opponents(snapshot.players, user)}
 
 
 def apart_from_games(notice: Notice) -> Headline | None:

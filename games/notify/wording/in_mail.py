@@ -82,7 +82,7 @@ def _turn(user: User, game_id: str, kind: str) -> dict[str, Any] | None:
     name = subjects.table_name(snapshot, user)
     return context | {
         "kind": kind,
-        "title": headlines.of_turn_at(kind, name) if name else headlines.of_turn(kind, snapshot, user),
+        "title": headlines.of_turn(kind, snapshot, user, name),
         "table_name": name or story.opponents(snapshot.players, user),
         "last_move": subjects.last_move(snapshot, me),
         "number": snapshot.turn_number,
