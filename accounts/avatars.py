@@ -1,7 +1,10 @@
-"""What a person's small picture can be made of. The symbols are drawn in templates/frame/sprite.html."""
+"""A person's small picture. The symbols are drawn in templates/frame/sprite.html."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 COLORS = {
@@ -38,3 +41,9 @@ BOT, NOBODY = Avatar("grey", "bot"), Avatar("grey", "nobody")
 def default_for(number: int) -> Avatar:
     """The avatar of somebody who has chosen none. Consecutive numbers differ in both colour and symbol."""
     return Avatar(list(COLORS)[number * 3 % len(COLORS)], list(SYMBOLS)[number % len(SYMBOLS)])
+
+
+def picture(avatar: Sequence[str]) -> SafeString:
+    """The SVG of an avatar's colour and symbol. It has no text, because the name always stands beside it."""
+    svg = '<svg class="avatar tint-{}" viewBox="-4 -4 32 32" aria-hidden="true"><use href="#avatar-{}"/></svg>'
+    return format_html(svg, *avatar)

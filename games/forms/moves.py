@@ -1,13 +1,19 @@
-"""Reading a move from a submitted form. It is on every move's path, so it does without Django's form machinery."""
+"""Reading a move, or a plan of moves, from a submitted form. Every move comes here, so it uses no Django form."""
 
 from collections.abc import Mapping
 from urllib.parse import parse_qsl
 
+from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from games.engine import COLORS, Move
+from accounts.models import User
+from games.bots.plans import card_of, is_step
+from games.engine import COLOR, COLORS, Move, Refusal
+from games.services.play import plans
+from games.services.play.lock import Table
 from games.services.refusals import Refused
 
+PLAN_FIELDS = ("plan", "add", "drop")
 _YES, _NO = ("on", "true", "1"), ("", "off", "false", "0")
 
 
@@ -43,3 +49,23 @@ def read_move(posted: Mapping[str, object], seat: int) -> tuple[int, Move]:
         uno=fields["uno"].lower() in _YES,
         target=whole_number(fields["target"]),
     )
+
+
+def change_plan(table: Table, user: User, posted: QueryDict) -> None:
+    """Change the plan as posted: `plan` replaces it; `add` and `drop` stay right if a card was played meanwhile."""
+    if "add" in posted:
+        plans.add(table, user, _steps(str(posted["add"]).split()))
+    elif "drop" in posted:
+        plans.drop(table, user, str(posted["drop"]))
+    else:
+        plans.replace(table, user, _steps([step for step in posted.getlist("plan") if step]))
+
+
+def _steps(texts: list[str]) -> list[str]:
+    for text in texts:
+        if card_of(text) not in COLOR:
+            raise Refused(_(Refusal.NOT_IN_HAND.value))
+        if not is_step(text):
+            black = COLOR[card_of(text)] is None
+            raise Refused(_(Refusal.NEEDS_COLOR.value) if black else _("Only a black card is planned with a colour."))
+    return texts

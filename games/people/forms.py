@@ -13,7 +13,6 @@ from accounts import avatars
 from accounts.forms import PreferencesForm
 from accounts.models import User
 from accounts.sleep import MAX_SLEEP, Sleep
-from games.display.avatars import picture
 from games.forms.names import NameField
 from games.people import chat
 
@@ -127,6 +126,6 @@ class NameForm(PreferencesForm):
 
     def _offer(self, name: str, choices: dict[str, tuple[avatars.Avatar, Any]]) -> None:
         self.fields[name].choices = [  # type: ignore[attr-defined]
-            (key, format_html('{}<span class="unseen">{}</span>', picture(avatar), word))
+            (key, format_html('{}<span class="unseen">{}</span>', avatars.picture(avatar), word))
             for key, (avatar, word) in choices.items()
         ]

@@ -12,9 +12,9 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
-from accounts import typed
+from accounts import avatars, typed
 from games import engine, hooks
-from games.display import avatars, cards, felt, rules, scores, sharing, times
+from games.display import cards, felt, rules, scores, sharing, times
 from games.display.story import Line
 from games.snapshot import moment
 

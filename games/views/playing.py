@@ -18,9 +18,8 @@ from accounts.sessions import logged_in, viewer
 from accounts.views import page_or_post
 from games import hooks
 from games.display import planner, story, table as table_display
-from games.forms.moves import read_move, whole_number
+from games.forms.moves import change_plan, read_move, whole_number
 from games.forms.orders import GameOrdersForm, OneMoreOrderForm
-from games.forms.plans import change_plan
 from games.models import Game, Seat, Status
 from games.services import access
 from games.services.play import stand_ins, turns

@@ -15,9 +15,8 @@ from accounts.models import MailMode
 from accounts.sessions import viewer
 from accounts.views import page_or_post
 from games.display import planner, table as table_display
-from games.forms.moves import read_move
+from games.forms.moves import PLAN_FIELDS, change_plan, read_move
 from games.forms.orders import OneMoreOrderForm
-from games.forms.plans import FIELDS as PLAN_FIELDS, change_plan
 from games.models import Status
 from games.notify import in_view, link_page, turn_links
 from games.notify.turn_links import Link, Run
