@@ -37,14 +37,12 @@ def new_game(request: HttpRequest) -> HttpResponse:
         form.initial = {**form.initial, "public": True, "bots": 0, "stand_ins": False}
     if form.is_valid():
         data = form.cleaned_data
-        bots = (data["bot_level"] or "casual",) * (data["bots"] or 0)
         terms = {name: data[name] for name in ("title", "public", "rated", "brisk", "stand_ins", "invitees")}
+        terms["bots"] = (data["bot_level"] or "casual",) * (data["bots"] or 0)
         if data.get("name"):
             preferences.change(user, shown_name=data["name"])
         try:
-            game = opening.open_table(
-                user, data["seats"], data["turn_seconds"], form.chosen_rules(), bots=bots, **terms
-            )
+            game = opening.open_table(user, data["seats"], data["turn_seconds"], form.chosen_rules(), **terms)
         except Refused as refusal:
             form.add_error(None, str(refusal))
             status = refusal.status

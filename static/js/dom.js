@@ -9,12 +9,20 @@ export function focusInPlace(element) {
   scrollTo(scrollX, scrollY);
 }
 
-// A switch that this browser remembers, set first if `chosen` is given. One that refuses all storage answers `chosen`.
-export function stored(name, chosen) {
+// A text that this browser keeps, or with `area` this tab, set first if `value` is given. A browser may refuse all
+// storage, and then keeps it for as long as the page is open.
+const unstored = {};
+export function kept(name, value, area = "localStorage") {
   try {
-    if (chosen !== undefined) localStorage.setItem(name, chosen);
-    return localStorage.getItem(name) === "true";
+    if (value !== undefined) window[area].setItem(name, value);
+    return window[area].getItem(name);
   } catch {
-    return chosen;
+    return (unstored[name] = value === undefined ? unstored[name] : String(value));
   }
+}
+
+export function make(tag, className, ...content) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...content);
+  return made;
 }

@@ -3,6 +3,7 @@
 
 import { showTitle, showWaiting } from "./badge.js";
 import { setServerTime } from "./countdown.js";
+import { make } from "./dom.js";
 import { parse } from "./morph.js";
 
 const HEARTBEAT = 15000;
@@ -27,8 +28,7 @@ export function keepLive({ socketPath, pageUrl, stamp, onMessage, onPage }) {
 
   function showLost(lost) {
     if (lost === banner.hasChildNodes()) return;
-    const note = Object.assign(document.createElement("p"), { className: "note", textContent: banner.dataset.lost });
-    banner.replaceChildren(...(lost ? [note] : []));
+    banner.replaceChildren(...(lost ? [make("p", "note", banner.dataset.lost)] : []));
   }
 
   async function fetchPage() {

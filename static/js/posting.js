@@ -1,6 +1,6 @@
 // Posts a form without leaving the page, and shows why if it is refused.
 
-import { focusInPlace } from "./dom.js";
+import { focusInPlace, make } from "./dom.js";
 import { abortAfter } from "./live.js";
 import { parse } from "./morph.js";
 
@@ -10,6 +10,16 @@ const PATIENCE = 25000;
 const room = document.querySelector("[data-page]");
 const alerts = document.getElementById("alerts");
 
+// iOS before 15.4 does not say which button submitted a form. Enter in a field clicks one too.
+export let pressed = null;
+document.addEventListener("click", ({ target }) => (pressed = target.closest("button")), { capture: true });
+
+export function bodyOf(form) {
+  const body = new URLSearchParams(new FormData(form));
+  if (pressed?.form === form && pressed.name) body.append(pressed.name, pressed.value);
+  return body;
+}
+
 export function post(form, body) {
   const options = { method: "POST", body, headers: { "X-Live": "look" }, signal: abortAfter(PATIENCE) };
   const send = () => fetch(form.getAttribute("action"), options);
@@ -18,8 +28,7 @@ export function post(form, body) {
 }
 
 export function complain(text) {
-  const reason = Object.assign(document.createElement("p"), { className: "note error", textContent: text });
-  reason.tabIndex = -1;
+  const reason = Object.assign(make("p", "note error", text), { tabIndex: -1 });
   alerts.replaceChildren(reason);
   // Somebody who is typing stays in the field, to correct it.
   if (!document.activeElement.matches("input[type=text]")) focusInPlace(reason);

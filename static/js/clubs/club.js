@@ -2,10 +2,9 @@
 
 import { showMessages } from "../people/chat.js";
 import { live } from "../list.js";
-import { accepted, postQuietly } from "../posting.js";
+import { accepted, bodyOf, postQuietly } from "../posting.js";
 
 const chat = document.getElementById("chat");
-let pressed = null; // iOS before 15.4 does not say which button submitted a form
 let sending = false;
 
 document.addEventListener("redrawn", () => {
@@ -13,11 +12,9 @@ document.addEventListener("redrawn", () => {
   if (message) document.getElementById("announcer").textContent = message.querySelector("p").textContent;
 });
 
-chat.addEventListener("click", ({ target }) => (pressed = target.closest("button")));
 chat.addEventListener("submit", async (event) => {
   const form = event.target;
-  const body = new URLSearchParams(new FormData(form));
-  if (pressed?.form === form && pressed.name) body.append(pressed.name, pressed.value);
+  const body = bodyOf(form);
   event.preventDefault();
   if (sending) return;
   sending = true;

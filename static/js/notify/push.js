@@ -1,6 +1,7 @@
 // Turning notifications on for this device, and keeping them on. The root's `data-push` says how things stand, and
 // the styles show the words for that, so a page that is redrawn meanwhile stays right.
 
+import { kept } from "../dom.js";
 import { morph, parse } from "../morph.js";
 
 const NOT_NOW = "push-offer-declined";
@@ -82,16 +83,6 @@ async function redrawLists() {
   for (const list of lists) morph(list, page.getElementById(list.id) ?? list);
 }
 
-// A browser may refuse all storage.
-function declined(now = false) {
-  try {
-    if (now) localStorage.setItem(NOT_NOW, Date.now());
-    return Date.now() - localStorage.getItem(NOT_NOW) < ASK_AGAIN_AFTER;
-  } catch {
-    return now;
-  }
-}
-
 // Whoever looks at a table has no more use for its notification.
 async function closeNotification() {
   const tag = document.querySelector("[data-game]")?.dataset.game;
@@ -102,7 +93,10 @@ async function closeNotification() {
 
 function show() {
   if (root.dataset.push !== "failed") root.dataset.push = standing();
-  root.classList.toggle("offers-push", root.dataset.push !== "on" && !declined());
+  root.classList.toggle(
+    "offers-push",
+    root.dataset.push !== "on" && Date.now() - (kept(NOT_NOW) ?? 0) > ASK_AGAIN_AFTER,
+  );
 }
 
 async function look() {
@@ -115,7 +109,7 @@ async function look() {
 }
 
 document.addEventListener("click", async ({ target }) => {
-  if (target.closest("#not-now")) root.classList.toggle("offers-push", !declined(true));
+  if (target.closest("#not-now") && kept(NOT_NOW, Date.now())) show();
   if (!target.closest("#push-on") || busy) return;
   busy = true;
   await turnOn().catch(() => (root.dataset.push = "failed"));

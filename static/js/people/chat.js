@@ -1,7 +1,7 @@
 // What is said shows at the speaker's seat and on the chat button, and counts as read once the chat is on the screen.
 
-import { boxOf, lay, make } from "../table/effects.js";
-import { byId, focusInPlace } from "../dom.js";
+import { boxOf, lay } from "../table/effects.js";
+import { byId, focusInPlace, make } from "../dom.js";
 import { cue } from "../table/sound.js";
 
 const BUBBLE_LASTS = 5000;
@@ -27,7 +27,7 @@ function bubble(message) {
   const text = message.querySelector(".said").textContent;
   const isReaction = [...document.querySelectorAll("#react button")].some((button) => button.value === text);
   bubbles.get(seat)?.remove();
-  const shown = lay(make(isReaction ? "bubble reaction" : "bubble", make("", text)), roomBeside(place));
+  const shown = lay(make("div", isReaction ? "bubble reaction" : "bubble", make("div", "", text)), roomBeside(place));
   shown.addEventListener("click", () => shown.remove());
   bubbles.set(seat, shown);
   setTimeout(() => shown.remove(), BUBBLE_LASTS);

@@ -1,6 +1,6 @@
 // The replay viewer: steps without reloading, while each step keeps its own address.
 
-import { byId } from "../dom.js";
+import { byId, make } from "../dom.js";
 import { abortAfter } from "../live.js";
 import { morph, parse } from "../morph.js";
 
@@ -58,8 +58,7 @@ async function go(step) {
   } catch {
     setAutoplay(false);
     wanted = byId("slider").value = Number(board.dataset.step);
-    const note = { className: "note error", textContent: byId("alerts").dataset.failed };
-    byId("alerts").replaceChildren(Object.assign(document.createElement("p"), note));
+    byId("alerts").replaceChildren(make("p", "note error", byId("alerts").dataset.failed));
   }
   loading = false;
 }

@@ -1,7 +1,7 @@
 // On opening a table, the moves since one's own last play out on the felt. The real table is underneath all the
 // while, so the hand can be used at once.
 
-import { byId } from "../dom.js";
+import { byId, kept, make } from "../dom.js";
 import { arrive, boxOf, copyOf, lay, mayMove } from "./effects.js";
 import { accompany, placeOf } from "./motion.js";
 import { settle } from "./steady.js";
@@ -23,16 +23,8 @@ export function stopCatchingUp() {
   root.classList.remove("catching-up");
 }
 
-// Returns the version that this tab showed before, so that a reload plays nothing twice. A browser may refuse storage.
-export function noteSeen() {
-  try {
-    const before = Number(sessionStorage.getItem(location.pathname));
-    sessionStorage.setItem(location.pathname, byId("table").dataset.version);
-    return before;
-  } catch {
-    return 0;
-  }
-}
+// The version that this tab has shown, so that a reload plays nothing twice.
+export const seen = (version) => Number(kept(location.pathname, version, "sessionStorage") ?? 0);
 
 function put(card) {
   props.push(copyOf(card, boxOf(byId("top-card"))));
@@ -40,10 +32,8 @@ function put(card) {
 }
 
 function cover(skipWords) {
-  const button = Object.assign(document.createElement("button"), { id: "skip", className: "catch-up" });
-  const [caption, skip] = [document.createElement("span"), document.createElement("small")];
-  skip.textContent = skipWords;
-  button.append(caption, skip);
+  const caption = make("span", "");
+  const button = Object.assign(make("button", "catch-up", caption, make("small", "", skipWords)), { id: "skip" });
   const box = boxOf(byId("felt"));
   Object.assign(button.style, { width: `${box.width}px`, height: `${box.height}px` });
   button.addEventListener("click", stopCatchingUp);
@@ -53,7 +43,8 @@ function cover(skipWords) {
 
 export function catchUp(skipWords) {
   const { lastMove, version } = byId("table").dataset;
-  const since = Math.max(noteSeen(), Number(lastMove ?? version), version - MOST_MOVES);
+  const since = Math.max(seen(), Number(lastMove ?? version), version - MOST_MOVES);
+  seen(version);
   const lines = [...document.querySelectorAll("#recap li")];
   const missed = lines.filter((line) => line.dataset.move > since);
   if (!missed.length || !mayMove() || document.querySelector(".round-end[open]")) return;

@@ -1,11 +1,13 @@
 // Things that lie over the page for a moment. They have a layer of their own, which redrawing leaves alone.
 
+import { make } from "../dom.js";
+
 const EASING = "cubic-bezier(.2, .7, .3, 1)";
 const CONFETTI = ["red", "blue", "yellow", "green"];
 
 export const mayMove = () => !matchMedia("(prefers-reduced-motion: reduce)").matches && !document.hidden;
 
-const layer = Object.assign(document.createElement("div"), { className: "effects" });
+const layer = make("div", "effects");
 document.body.append(layer);
 
 export function boxOf(element) {
@@ -23,12 +25,6 @@ export function lay(element, { left, top, width, height }) {
   const furthest = layer.clientWidth - own.width - 4;
   element.style.left = `${Math.max(4, Math.min(furthest, left + (width - own.width) / 2))}px`;
   element.style.top = `${top + (height - own.height) / 2}px`;
-  return element;
-}
-
-export function make(className, ...content) {
-  const element = Object.assign(document.createElement("div"), { className });
-  element.append(...content);
   return element;
 }
 
@@ -67,7 +63,7 @@ export function stamp(content, box, delay = 0) {
     { opacity: 1, transform: "rotate(-6deg)", offset: 0.8 },
     { opacity: 0, transform: "rotate(-6deg)" },
   ];
-  briefly(lay(make("stamp", content), box), frames, { duration: 1000, delay });
+  briefly(lay(make("div", "stamp", content), box), frames, { duration: 1000, delay });
 }
 
 export function confetti(box) {
@@ -76,6 +72,6 @@ export function confetti(box) {
     const fall = `translate(${Math.random() * 80 - 40}px, ${box.height}px) rotate(${Math.random() * 900}deg)`;
     const frames = { transform: ["none", fall], opacity: [0, 1, 1, 1, 0] };
     const timing = { duration: 1400 + Math.random() * 1000, delay: Math.random() * 600, easing: "ease-in" };
-    briefly(lay(make(`confetti tint-${CONFETTI[piece % CONFETTI.length]}`), start), frames, timing);
+    briefly(lay(make("div", `confetti tint-${CONFETTI[piece % CONFETTI.length]}`), start), frames, timing);
   }
 }

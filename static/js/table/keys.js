@@ -1,6 +1,6 @@
 // The table's keys. Each presses a control that is on the page, so a key can do nothing that a tap could not.
 
-import { stored } from "../dom.js";
+import { kept } from "../dom.js";
 import { isPlanning } from "./planner.js";
 
 const OFF = "keys-off";
@@ -21,7 +21,7 @@ let off = false;
 
 // Speech input can type letters by accident, so they can be turned off.
 function turn(chosen) {
-  off = stored(OFF, chosen) ?? false;
+  off = kept(OFF, chosen) === "true";
   toggle.textContent = off ? toggle.dataset.on : toggle.dataset.off;
 }
 

@@ -3,7 +3,7 @@
 
 import { byId, focusInPlace } from "../dom.js";
 import { closePopup } from "../popups.js";
-import { postQuietly } from "../posting.js";
+import { bodyOf, postQuietly } from "../posting.js";
 import { settle } from "./steady.js";
 
 const room = document.querySelector(".room");
@@ -29,8 +29,7 @@ export function closePlannerIfGone() {
 export function planQuietly(live, afterClosing) {
   // In the order of the taps, which is the plan's.
   async function save(form, button) {
-    const body = new URLSearchParams(new FormData(form));
-    body.append(button.name, button.value);
+    const body = bodyOf(form);
     button.setAttribute("data-sent", "");
     if (button.closest(".choice")) settle(); // a second tap would fall through to the cards
     closePopup();

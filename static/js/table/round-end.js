@@ -1,15 +1,10 @@
 // A round's end stays closed once it has been closed in this tab.
 
-import { focusInPlace } from "../dom.js";
+import { focusInPlace, kept } from "../dom.js";
 import { settle } from "./steady.js";
 
-const keyOf = (panel) => location.pathname + panel.id;
-
-// A browser may refuse all storage. The panel then comes back with a reload.
-try {
-  const panel = document.querySelector(".round-end");
-  if (panel && sessionStorage.getItem(keyOf(panel))) panel.open = false;
-} catch {}
+const closed = (panel, now) => kept(location.pathname + panel.id, now, "sessionStorage");
+for (const panel of document.querySelectorAll(".round-end")) panel.open = !closed(panel);
 
 document.addEventListener("click", ({ target }) => {
   const panel = target.closest(".round-end summary")?.parentElement;
@@ -17,7 +12,5 @@ document.addEventListener("click", ({ target }) => {
   // It disappears, and would take the focus with it.
   focusInPlace(document.getElementById("status"));
   settle(document.querySelectorAll("#draw-pile, #tools > *"));
-  try {
-    sessionStorage.setItem(keyOf(panel), "closed");
-  } catch {}
+  closed(panel, true);
 });

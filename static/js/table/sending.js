@@ -4,7 +4,7 @@ import { byId } from "../dom.js";
 import { boxOf } from "./effects.js";
 import { parse } from "../morph.js";
 import { closePopup } from "../popups.js";
-import { accepted, complain, post } from "../posting.js";
+import { accepted, bodyOf, complain, post, pressed } from "../posting.js";
 
 const MOST_TRIES = 3;
 
@@ -13,9 +13,6 @@ const table = byId("table");
 const alerts = byId("alerts");
 // Each form that is on its way, by its id, with what was sent.
 const sending = new Map();
-// iOS before 15.4 does not say which button submitted a form. Enter in a field clicks one too.
-let pressed = null;
-
 // A move that was tapped while another was on its way, to be sent when that is done.
 let next = null;
 
@@ -109,15 +106,13 @@ export function sendQuietly(live, showPage) {
   }
 
   room.addEventListener("click", ({ target }) => {
-    pressed = target.closest("button");
     // The card has left without the call, so that follows it.
     if (target.id === "uno" && isMoving()) next = { body: new URLSearchParams({ move: "action=uno" }) };
   });
   room.addEventListener("submit", (event) => {
     const form = event.target;
     if (!("quiet" in form.dataset)) return;
-    const body = new URLSearchParams(new FormData(form));
-    if (pressed?.form === form && pressed.name) body.append(pressed.name, pressed.value);
+    const body = bodyOf(form);
     // Only now, so that after a failure above the browser still posts the form itself.
     event.preventDefault();
     const onItsWay = sending.get(form.getAttribute("id"));

@@ -1,6 +1,6 @@
 // Sounds, made here from plain tones, and vibration. One button mutes both, for this browser.
 
-import { stored } from "../dom.js";
+import { kept } from "../dom.js";
 
 const MUTED = "muted";
 const NOTE_SECONDS = 0.09;
@@ -23,12 +23,10 @@ const root = document.documentElement;
 let audio = null;
 let touched = false;
 
-function setMuted(muted) {
-  root.classList.toggle("muted", muted);
+export function showMuted(chosen) {
+  const muted = root.classList.toggle("muted", kept(MUTED, chosen) === "true");
   document.getElementById("mute")?.setAttribute("aria-pressed", muted);
 }
-
-export const showMuted = () => setMuted(stored(MUTED) ?? root.classList.contains("muted"));
 
 function tone(hertz, at) {
   const oscillator = new OscillatorNode(audio, { type: "triangle", frequency: hertz });
@@ -50,7 +48,7 @@ export function cue(...names) {
 }
 
 document.addEventListener("click", ({ target, isTrusted }) => {
-  if (target.closest("#mute")) setMuted(stored(MUTED, !root.classList.contains("muted")));
+  if (target.closest("#mute")) showMuted(!root.classList.contains("muted"));
   touched ||= isTrusted;
   if (!touched || root.classList.contains("muted") || !window.AudioContext) return;
   // Opening the sound card can take a while, and the tap is to be answered first.

@@ -1,7 +1,7 @@
 // The table: shows what the socket brings, and has the other scripts act on it.
 
-import { catchUp, noteSeen, stopCatchingUp } from "./catch-up.js";
-import { byId, focusInPlace } from "../dom.js";
+import { catchUp, seen, stopCatchingUp } from "./catch-up.js";
+import { byId, focusInPlace, make } from "../dom.js";
 import "./keys.js";
 import { keepLive } from "../live.js";
 import { morph, parse } from "../morph.js";
@@ -38,7 +38,7 @@ const live = keepLive({
 function announce(parts) {
   const announcer = byId("announcer");
   const words = parts.filter(Boolean).map((part) => part.textContent.trim());
-  announcer.append(Object.assign(document.createElement("p"), { textContent: words.join(" ") }));
+  announcer.append(make("p", "", words.join(" ")));
   if (announcer.childNodes.length > 3) announcer.firstChild.remove();
 }
 
@@ -66,7 +66,7 @@ function showTable(fresh) {
   redraw(fresh);
   if (table.dataset.version === version && table.dataset.status === status) return;
   stopCatchingUp();
-  noteSeen();
+  seen(table.dataset.version);
   if (alerts.contains(document.activeElement)) focusInPlace(byId("status"));
   alerts.replaceChildren();
   const lines = [...table.querySelectorAll("#recap li")];
