@@ -54,6 +54,7 @@ def send(
             return
         if not (batch := _take(rows, send_at)):
             return
+        _rows_of(batch).update(sending=True)
     # A row that is queued anew meanwhile loses the mark, and is no longer this sender's.
     taken = _rows_of(batch).filter(sending=True)
     attempt = 1 + max(row.attempts for row in batch)
@@ -71,7 +72,7 @@ def _take(rows: QuerySet[Row], send_at: SendAt[Row]) -> list[Row]:
     now, batch = timezone.now(), []
     locked = rows.select_for_update(of=("self",), no_key=True, skip_locked=True)
     if due := list(locked.filter(due_at__lte=now).order_by("pk")):
-        _rows_of(due).update(due_at=now + LEASE, sending=True)
+        _rows_of(due).update(due_at=now + LEASE)
     for row in due:
         if row.sending:  # a killed sender cannot say so, so the next one does
             logger.warning("%s was cut off while being sent, and may arrive twice", _name(row))
