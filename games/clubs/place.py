@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.links import site_link
 from accounts.models import User
-from games.models import Game, Seat, Status
+from games.models import Seat, Status
 from games.people.claims import NEWS_FOR
 from games.people.models import Claim
 from games.people.places import Place
@@ -23,14 +23,6 @@ from .models import Club, Member
 
 class ClubPlace(Place, of=Club):
     row: Club
-
-    @classmethod
-    def with_game(cls, game: Game) -> Place | None:
-        return cls(game.club) if game.club else None
-
-    @staticmethod
-    def decided_by(user: User) -> Q:
-        return Q(club__owner=user)
 
     def link_for(self, user: User) -> str:
         return site_link("join_club", self.row.token) if is_member(user, self.row.pk) else ""

@@ -5,8 +5,6 @@ A yes never makes a login. It moves that one place to the asking browser, and th
 
 import secrets
 from datetime import timedelta
-from functools import reduce
-from operator import or_
 from typing import Any, NamedTuple
 
 from django.db.models import Model, Q, QuerySet
@@ -37,10 +35,6 @@ class Question(NamedTuple):
     def details(self) -> list[str]:
         claim = self.claim
         return [part for part in (claim.where, claim.claimant and claim.claimant.called, claim.browser) if part]
-
-    @property
-    def then(self) -> str:
-        return str(self.claim.place.get_absolute_url())
 
 
 def decider(place: Model, guest: User) -> User | None:
@@ -109,7 +103,7 @@ def uncollected(asker: str) -> Claim | None:
 def questions_for(user: User, path: str = "") -> list[Question]:
     """What this person is asked, and their places that were given away: lately, or at this path. No path: all."""
     now = timezone.now()
-    concerned = reduce(or_, (kind.decided_by(user) for kind in Place.kinds.values()), Q(guest=user))
+    concerned = Q(guest=user) | Q(game__in=user.seats.values("game")) | Q(club__owner=user)
     asked = Q(concerned, state=State.ASKED, created_at__gt=now - Claim.LASTS)
     found = []
     for claim in Claim.objects.filter(asked | Q(guest=user, state=State.GIVEN)).select_related("guest").order_by("pk"):

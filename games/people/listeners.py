@@ -73,7 +73,7 @@ def _at_a_table(request: HttpRequest, snapshot: Snapshot, seat: Seat | None) -> 
     helps_guests = other_guests and snapshot.status == Status.PLAYING
     return {
         "offer_sleep": sleepy and user.may_want_sleeping_hours,
-        "link": places.Place.around(seat.game).link_for(user) if helps_guests else "",
+        "link": places.Place.of(seat.game.club or seat.game).link_for(user) if helps_guests else "",
         "has_chat": has_chat(snapshot),
         "chat": page_of(request, chat.heard_by(user, snapshot.id), "chat", 30),
         "unread": chat.count_unread(seat),

@@ -46,9 +46,7 @@ class Claim(models.Model):
 
     @property
     def place(self) -> Any:
-        place = self.game or self.club
-        assert place is not None
-        return place
+        return self.game or self.club
 
     @property
     def where(self) -> str:

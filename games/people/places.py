@@ -1,4 +1,4 @@
-"""A place that can pass from one person to another: a seat, or whatever else a feature lets a lost guest ask for."""
+"""A place that can pass from one person to another: a seat at a table, or a membership of a club."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -38,7 +38,7 @@ def pass_seat(table: Table, giver: User, taker: User, name: str) -> None:
 
 
 class Place(ABC):
-    """What a claim needs to know of the table, or other thing with a link, that it is for."""
+    """What a claim needs to know of the table or club that it is for."""
 
     kinds: ClassVar[dict[type[Model], type["Place"]]] = {}
 
@@ -51,20 +51,6 @@ class Place(ABC):
     @staticmethod
     def of(row: Model) -> "Place":
         return Place.kinds[type(row)](row)
-
-    @staticmethod
-    def around(game: Game) -> "Place":
-        """The place that a seat at this game comes with."""
-        return next(place for kind in reversed(Place.kinds.values()) if (place := kind.with_game(game)))
-
-    @classmethod
-    @abstractmethod
-    def with_game(cls, game: Game) -> "Place | None": ...
-
-    @staticmethod
-    @abstractmethod
-    def decided_by(user: User) -> Q:
-        """Pick the claims of this kind that may be this person's to answer."""
 
     @abstractmethod
     def link_for(self, user: User) -> str: ...
@@ -106,19 +92,11 @@ class Place(ABC):
 class TablePlace(Place, of=Game):
     row: Game
 
-    @classmethod
-    def with_game(cls, game: Game) -> Place:
-        return cls(game)
-
-    @staticmethod
-    def decided_by(user: User) -> Q:
-        return Q(game__in=user.seats.values("game"))
-
     def link_for(self, user: User) -> str:
         return site_link("join", self.row.token)
 
     def there(self) -> list[Seat]:
-        on_its_own = self.row.status in ACTIVE and isinstance(Place.around(self.row), TablePlace)
+        on_its_own = self.row.status in ACTIVE and not self.row.club_id
         return self.row.seats_with_people() if on_its_own else []
 
     def has(self, user: User) -> bool:
