@@ -8,14 +8,17 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from games import engine
 from games.analysis.chances import percent
 from games.analysis.turning_points import TurningPoint
 from games.display import charts, story
 from games.display.sharing import Preview, preview
-from games.models import Game
+from games.models import Game, Status
+from games.services.play import records
+from games.snapshot import Snapshot
 
 from . import opinions
-from .playback import Playback
+from .playback import Playback, of_game
 
 
 class Told(NamedTuple):
@@ -58,6 +61,16 @@ def largest(playback: Playback, names: Sequence[str]) -> Told | None:
     """The turning point of the game, or of a match's last round."""
     course = playback.course(max(playback.last - 1, 0))
     return told(course.turning_points[0], playback, names) if course and course.turning_points else None
+
+
+def turning_point(snapshot: Snapshot) -> Told | None:
+    """The turning point for a finished table's page; ``None`` if the game is too long or does not replay."""
+    if snapshot.status != Status.FINISHED or snapshot.version > records.LONG_MOVES:
+        return None
+    try:
+        return largest(of_game(snapshot.id), [player.name for player in snapshot.players])
+    except engine.RecordError:
+        return None
 
 
 def at(playback: Playback, names: Sequence[str], step: int, seat: int | None) -> dict[str, Any]:

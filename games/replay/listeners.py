@@ -8,10 +8,9 @@ from accounts.models import User
 from accounts.sessions import viewer
 from games import hooks
 from games.models import Seat
-from games.services.refusals import Refused
 from games.snapshot import Snapshot
 
-from . import hints, playbacks, try_outs
+from . import lessons, opinions, try_outs
 from .models import Upload
 
 UPLOADS_KEPT_FOR = timedelta(days=7)
@@ -44,15 +43,8 @@ def _list_uploads(user: User) -> hooks.Facts:
 @hooks.table_page.listen
 def _at_a_table(request: HttpRequest, snapshot: Snapshot, _seat: Seat | None) -> hooks.Facts:
     return {
-        "point": playbacks.turning_point(snapshot),
+        "point": lessons.turning_point(snapshot),
         "tried_from": snapshot.tried_from,
         "original_id": try_outs.original_to_show(viewer(request), snapshot.original_id),
-        "hint": _hint(snapshot, viewer(request)) if "hint" in request.GET else "",
+        "hint": opinions.hint(snapshot, viewer(request)) if "hint" in request.GET else "",
     }
-
-
-def _hint(snapshot: Snapshot, user: User | None) -> str:
-    try:
-        return hints.hint(snapshot, user)
-    except Refused as refusal:
-        return str(refusal)

@@ -4,8 +4,13 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _, gettext_noop
 
+from accounts.models import User
+from games import engine
+from games.analysis import kinds, opinion as analysis
 from games.analysis.opinion import Opinion
 from games.display.cards import card_name, color_name
+from games.models import Game
+from games.snapshot import Snapshot
 
 REASONS = {
     "avoids_named_color": gettext_noop("It avoids the colour that the next player asked for."),
@@ -66,12 +71,23 @@ def second_opinion(opinion: Opinion, names: Sequence[str]) -> str:
     return f"{words} {_(REASONS[opinion.reason])}"
 
 
-def hint(opinion: Opinion, names: Sequence[str]) -> str:
-    move = _to_do(opinion, names)
+def hint(snapshot: Snapshot, user: User | None) -> str:
+    """Advise somebody who plays against bots alone, or say why there is no advice."""
+    me = snapshot.player(user)
+    if me is None or not snapshot.against_bots:
+        return _("Hints are for games against bots alone.")
+    if not snapshot.position or snapshot.position["turn"] != me.number:
+        return _(engine.Refusal.NOT_YOUR_TURN.value)
+    log = Game.objects.get(pk=snapshot.id).events_seen_by(me.number, snapshot.version)
+    advice = analysis.hint(snapshot.view(me.number), log)
     words = (
-        _("The strong bot would %(move)s, and call UNO.") if opinion.move.uno else _("The strong bot would %(move)s.")
+        _("The strong bot would %(move)s, and call UNO.") if advice.move.uno else _("The strong bot would %(move)s.")
     )
-    return f"{words % {'move': move}} {_(REASONS[opinion.reason])}"
+    move = _to_do(advice, [player.name for player in snapshot.players])
+    said = f"{words % {'move': move}} {_(REASONS[advice.reason])}"
+    if kinds.has_edge(snapshot.rules, snapshot.size):
+        return said
+    return said + " " + _("At this kind of table it is not known to beat the casual bot.")
 
 
 def _to_do(opinion: Opinion, names: Sequence[str]) -> str:

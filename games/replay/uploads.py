@@ -3,6 +3,7 @@
 import json
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from typing import IO
 
 from django.db import transaction
@@ -13,6 +14,7 @@ from games import engine
 from games.services.refusals import hold_active
 
 from .models import Upload
+from .playback import Playback
 
 UPLOADS_KEPT = 10
 LARGE_BYTES = 128 * 1024  # reading more is heavy work
@@ -45,5 +47,7 @@ def is_large(upload: Upload) -> bool:
     return len(zlib.decompressobj().decompress(upload.zipped, LARGE_BYTES + 1)) > LARGE_BYTES
 
 
-def uploaded(upload_id: str) -> engine.Record:
-    return engine.record_from(json.loads(zlib.decompress(Upload.objects.get(pk=upload_id).zipped)))
+@lru_cache(4)
+def playback_of(upload_id: str) -> Playback:
+    """The upload, played through once and kept: it never changes."""
+    return Playback(engine.record_from(json.loads(zlib.decompress(Upload.objects.get(pk=upload_id).zipped))))

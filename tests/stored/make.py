@@ -65,7 +65,7 @@ def _games(ana, rui, joao, bia, leaver):
     from games.models import Seat
     from games.people import chat, deletion
     from games.people.models import Message
-    from games.replay import playbacks, try_outs, uploads
+    from games.replay import playback, try_outs, uploads
     from games.services.play import records, turns
     from games.services.play.lock import locked
     from games.services.seating import opening, waiting_room
@@ -106,7 +106,7 @@ def _games(ana, rui, joao, bia, leaver):
         chat.say(table, leaver, "Goodbye")
     deletion.delete_account(leaver)
     uploads.keep_upload(ana, BytesIO(records.dumps(records.export(games["resigned"])).encode()))
-    games["try-out"] = try_outs.open_try_out(ana, playbacks.of_game(games["rated"].pk), 5, 0, "casual", games["rated"])
+    games["try-out"] = try_outs.open_try_out(ana, playback.of_game(games["rated"].pk), 5, 0, "casual", games["rated"])
     destinations(ana)
     return games | _club_games(ana, rui, joao)
 

@@ -20,9 +20,9 @@ from accounts.views import page_or_post
 from games import engine, hooks
 from games.forms.moves import whole_number
 from games.models import BOT_NAMES, Game, Status
-from games.replay import lessons, playback as replay_display, playbacks, try_outs, uploads
+from games.replay import lessons, try_outs, uploads
 from games.replay.forms import UploadForm
-from games.replay.playback import Playback
+from games.replay.playback import Playback, board, of_game, surroundings
 from games.services import access, heavy
 from games.services.play import records
 from games.services.play.lock import Table
@@ -55,13 +55,13 @@ def _viewer_page(
         raise Http404
     seat = whole_number(request.GET.get("seat"))
     seat = seat if seat is not None and seat < len(names) else None
-    context |= replay_display.board(playback, names, step, seat)
+    context |= board(playback, names, step, seat)
     context |= lessons.at(playback, names, step, seat) | _trying(playback, step)
     context |= {"seat": seat, "query": "" if seat is None else f"?seat={seat}"}
     # While stepping within one move list, the page keeps its own.
     if from_script(request) and request.GET.get("listed") == str(context["listed_from"]):
         return render(request, "replay/step_alone.html", context)
-    return render(request, "replay/page.html", context | replay_display.surroundings(playback, names, step, seat))
+    return render(request, "replay/page.html", context | surroundings(playback, names, step, seat))
 
 
 @Served(HEAVY)
@@ -85,7 +85,7 @@ def replay(request: HttpRequest, game_id: str, step: int | None = None) -> HttpR
         "link": site_link("replay", game_id) + ("" if get_language() == usual else f"?lang={get_language()}"),
     }
     with heavy.in_turn(game.version > records.LONG_MOVES):
-        playback, asked = playbacks.of_game(game_id), request.GET.get("lang", "")
+        playback, asked = of_game(game_id), request.GET.get("lang", "")
         if access.may_replay(None, game, ()) and not from_script(request):
             context["preview"] = lessons.preview_of(
                 game, playback, asked if asked in dict(settings.LANGUAGES) else usual
@@ -146,6 +146,6 @@ def upload(request: HttpRequest) -> HttpResponse:
 @require_safe
 def uploaded(request: HttpRequest, upload_id: str, step: int | None = None) -> HttpResponse:
     with heavy.in_turn(uploads.is_large(get_object_or_404(logged_in(request).uploads, pk=upload_id))):
-        playback = playbacks.of_upload(upload_id)
+        playback = uploads.playback_of(upload_id)
         names = [isolated(typed.line(name)) or str(number + 1) for number, name in enumerate(playback.record.players)]
         return _viewer_page(request, playback, names, step, {"base": reverse("uploaded", args=[upload_id])})

@@ -13,9 +13,9 @@ from accounts.sessions import logged_in, viewer
 from accounts.views import page_or_post
 from games.models import Game, Status
 from games.people.views.guests import let_in_alone
-from games.replay import playbacks, try_outs
+from games.replay import try_outs, uploads
 from games.replay.forms import TryOutForm
-from games.replay.playback import Playback
+from games.replay.playback import Playback, of_game
 from games.services import heavy
 from games.services.refusals import Refused
 from games.views.common import cleaned, not_yours
@@ -37,7 +37,7 @@ def from_game(request: HttpRequest, game_id: str) -> HttpResponseBase:
     if viewer(request) is None and not guest_accounts.welcome(by_link=False):
         return redirect_to_login(replay)
     with heavy.in_turn(game.version > _MANY_MOVES):
-        return _take_up(request, playbacks.of_game(game_id), replay, game)
+        return _take_up(request, of_game(game_id), replay, game)
 
 
 @Served(HEAVY)
@@ -46,7 +46,7 @@ def from_game(request: HttpRequest, game_id: str) -> HttpResponseBase:
 def from_upload(request: HttpRequest, upload_id: str) -> HttpResponseBase:
     get_object_or_404(logged_in(request).uploads.only("user"), pk=upload_id)
     with heavy.in_turn(True):
-        return _take_up(request, playbacks.of_upload(upload_id), reverse("uploaded", args=[upload_id]))
+        return _take_up(request, uploads.playback_of(upload_id), reverse("uploaded", args=[upload_id]))
 
 
 def _take_up(request: HttpRequest, playback: Playback, replay: str, original: Game | None = None) -> HttpResponseBase:

@@ -9,7 +9,7 @@ from games import engine
 from games.bots.plans import casual_plan
 from games.cli import replay as command
 from games.models import By
-from games.replay import lessons, playbacks, uploads
+from games.replay import lessons, playback, uploads
 from games.services.play import plans, records
 from games.services.play.lock import locked
 from tests.support.play import browser
@@ -50,7 +50,7 @@ def test_every_telling_marks_the_same_moves(game, ana, tmp_path, capsys):
 
 
 def test_a_turning_point_is_marked_too(game):
-    points = lessons.at(playbacks.of_game(game.pk), ["Ana", "Rui"], 0, None)["turning_points"]
+    points = lessons.at(playback.of_game(game.pk), ["Ana", "Rui"], 0, None)["turning_points"]
     expected = [MARKS[by] for point in points if (by := game.log.get(number=point.step).by) in MARKS]
     assert marks(point.words for point in points) == expected != []
 
