@@ -9,7 +9,7 @@ from games.models import Game, Seat, Status
 from games.models.played import played_ones, was_played
 from games.services.play.lock import Table
 
-from .channel import announcements
+from . import announcements
 from .models import Announcement, Club, Dealing, Member
 
 # Time to see how a live game ended, and to sit the next one out.

@@ -16,8 +16,7 @@ from games.services.play.lock import locked
 from games.services.refusals import Refused, TooFast, limit_rate
 from games.services.seating import opening
 
-from . import club_games, tables
-from .channel import announcements
+from . import announcements, club_games, tables
 from .models import Announcement, Club, Dealing, Member
 
 TABLES_AN_HOUR = 200

@@ -24,11 +24,10 @@ from games.services.sweep.registry import SWEEPS, Sweep
 from games.snapshot import Snapshot
 from games.views.common import page_of
 
-from . import admin, club_games, dealing, display, due_clubs, lock, members, own_clubs, place  # noqa: F401
-from .channel import announcements, sending
+from . import admin, announcements, club_games, dealing, display, due_clubs, lock, members, own_clubs, place  # noqa: F401
 from .models import Announcement, Club, Dealing
 
-SWEEPS.append(Sweep("sweep_club_webhooks", sending.sweep, outbox.SWEEP_SECONDS, lanes=2))
+SWEEPS.append(Sweep("sweep_club_webhooks", announcements.sweep, outbox.SWEEP_SECONDS, lanes=2))
 hooks.turn_began.listen(lambda game, user, _first, _own: announcements.turn_waits(game, user))
 hooks.turn_waits.listen(announcements.turn_waits)
 hooks.seats_forfeited.listen(club_games.sit_out)

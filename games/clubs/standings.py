@@ -17,7 +17,7 @@ from django.utils import timezone
 from games.models import Seat, Status
 from games.models.played import played_ones
 
-from .channel import announcements
+from . import announcements
 from .models import Announcement, Club, Member
 
 

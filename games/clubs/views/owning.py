@@ -17,8 +17,7 @@ from accounts.once import once
 from accounts.sessions import logged_in
 from accounts.views import page_or_post
 from games import engine
-from games.clubs import members as club_members, owning
-from games.clubs.channel import announcements
+from games.clubs import announcements, members as club_members, owning
 from games.clubs.forms import ClubForm
 from games.clubs.lock import locked_club
 from games.clubs.models import Announcement, Club, Dealing

@@ -1,1 +1,0 @@
-"""Announcements to a club's own webhook."""
