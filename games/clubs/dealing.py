@@ -11,17 +11,21 @@ from django.utils.translation import gettext as _
 from accounts.models import Block, User
 from accounts.presence import is_online
 from games.models import SLOW_CLOCK, Game, Seat, Status
+from games.models.played import played_ones, was_played
 from games.services.play import turns
-from games.services.play.lock import locked
+from games.services.play.lock import Table, locked
 from games.services.refusals import Refused, TooFast, limit_rate
 from games.services.seating import opening
 
-from . import announcements, club_games, tables
+from . import announcements, tables
 from .models import Announcement, Club, Dealing, Member
 
 TABLES_AN_HOUR = 200
 _DEALS_REMEMBERED = 4
 _AFTER_THE_LIMIT = timedelta(minutes=10)
+# Time to see how a live game ended, and to sit the next one out.
+LIVE_PAUSE = timedelta(seconds=20)
+_LEAST_TO_MIX, _MOST_TO_MIX = timedelta(minutes=3), timedelta(days=1)
 
 
 def running(club: Club) -> QuerySet[Game]:
@@ -79,7 +83,38 @@ def resume(club: Club) -> None:
         club.deal_at = club.next_weekly_deal()
     # The first deal is by hand, or it would seat the first two who join. So is a live one, but for after a game.
     elif club.dealing == Dealing.ALWAYS and club.slow and club.games.exists():
-        club.deal_at = timezone.now() + club_games.wait_before_deal(club, to_mix=running(club).exists())
+        club.deal_at = timezone.now() + _wait_before_deal(club, to_mix=running(club).exists())
+
+
+def game_ended(table: Table) -> None:
+    """Announce the result, and schedule the next deal, or stop the club if nobody moved."""
+    if not (game := table.game).club_id:
+        return
+    club = Club.held(game.club_id)
+    announcements.add(club.pk, Announcement.Kind.RESULT, game=game)
+    if club.closed_at or club.dealing == Dealing.BY_HAND:
+        return
+    others_run = running(club).exclude(pk=game.pk).exists()
+    others_wait = club.dealing == Dealing.ALWAYS and club.deal_at is not None
+    played = table.state.winner is not None and was_played(game.pk)
+    if played and club.dealing == Dealing.ALWAYS:
+        club.deal_at = timezone.now() + _wait_before_deal(club, to_mix=others_run and not others_wait)
+    elif not (played or others_run or others_wait or _others_played(club, table)):
+        club.deal_at, club.stopped = None, True
+    club.save(update_fields=["deal_at", "stopped"])
+
+
+def _others_played(club: Club, table: Table) -> bool:
+    """Whether another of the club's games was played and won since this one began, so that the club need not stop."""
+    meanwhile = club.games.filter(finished_at__gte=table.game.started_at).exclude(pk=table.game.pk)
+    return played_ones(meanwhile).filter(seats__won=True).exists()
+
+
+def _wait_before_deal(club: Club, to_mix: bool) -> timedelta:
+    """The pause before the next deal. ``to_mix`` makes it long enough for other tables to end and mix with this one."""
+    if to_mix:
+        return min(max(timedelta(seconds=club.turn_seconds), _LEAST_TO_MIX), _MOST_TO_MIX)
+    return timedelta() if club.slow else LIVE_PAUSE
 
 
 def _deal(club: Club) -> None:

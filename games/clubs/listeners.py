@@ -24,14 +24,14 @@ from games.services.sweep.registry import SWEEPS, Sweep
 from games.snapshot import Snapshot
 from games.views.common import page_of
 
-from . import admin, announcements, club_games, dealing, display, due_clubs, lock, members, own_clubs, place  # noqa: F401
+from . import admin, announcements, dealing, display, due_clubs, lock, members, own_clubs, place  # noqa: F401
 from .models import Announcement, Club, Dealing
 
 SWEEPS.append(Sweep("sweep_club_webhooks", announcements.sweep, outbox.SWEEP_SECONDS, lanes=2))
 hooks.turn_began.listen(lambda game, user, _first, _own: announcements.turn_waits(game, user))
 hooks.turn_waits.listen(announcements.turn_waits)
-hooks.seats_forfeited.listen(club_games.sit_out)
-hooks.game_ended.listen(club_games.ended)
+hooks.seats_forfeited.listen(members.sit_out_the_silent)
+hooks.game_ended.listen(dealing.game_ended)
 hooks.due_live.listen(due_clubs.visit_live)
 hooks.due.listen(due_clubs.visit)
 hooks.person_merged.listen(own_clubs.hand_over)

@@ -1,9 +1,12 @@
 """Joining a club, sitting out, and going."""
 
+from collections.abc import Iterable
+
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from games.models import Game, Seat
 from games.notify.models import Destination
 from games.services.live import updates
 from games.services.refusals import Refused, Stale, hold_active
@@ -68,6 +71,13 @@ def come_in(club: Club, member: Member) -> None:
 
 def sit_out(club: Club, member: Member) -> None:
     club.memberships.filter(pk=member.pk).update(sits_out=Member.Out.CHOICE)
+
+
+def sit_out_the_silent(game: Game, silent: Iterable[Seat]) -> None:
+    """Have these seats' members sit out the next deals, for missing their turns."""
+    if game.club_id:
+        missing = Club.held(game.club_id).members().filter(user__in=[seat.user_id for seat in silent], sits_out="")
+        missing.update(sits_out=Member.Out.MISSED)
 
 
 def leave(club: Club, member: Member, removed: bool = False) -> None:
