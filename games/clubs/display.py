@@ -1,14 +1,12 @@
 """A club and its members in words."""
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _, pgettext
 
-from accounts.avatars import Avatar
 from accounts.models import User
-from accounts.presence import is_online
 from games.display import rules, times
 from games.display.sharing import Preview, preview
 from games.models.played import was_played
@@ -39,21 +37,7 @@ def _dealing(club: Club) -> str:
     return _("A game is dealt once a week: %(day)s, %(hour)02d:00 (%(zone)s time).") % when
 
 
-class MemberRow(NamedTuple):
-    name: str
-    username: str
-    avatar: Avatar
-    online: bool
-    owns: bool
-    state: str
-
-    @classmethod
-    def of(cls, member: Member, playing: bool) -> Self:
-        user, owns = member.user, member.user_id == member.club.owner_id
-        return cls(str(member), user.username, user.avatar, is_online(user), owns, _state(member, playing))
-
-
-def _state(member: Member, playing: bool) -> str:
+def state_of(member: Member, playing: bool) -> str:
     if not member.user.is_active:
         return _("suspended")
     if member.user.is_away:

@@ -1,19 +1,19 @@
 from django.urls import include, path
 
 from .sockets import ClubSocket
-from .views import joining, owning, page, standings
+from .views import actions, joining, owning, pages
 
 _club = [
-    path("", page.page, name="club"),
-    path("deal/", page.deal, name="club_deal"),
-    path("again/", page.play_again, name="club_again"),
-    path("in/", page.come_in, name="club_in"),
-    path("out/", page.sit_out, name="club_out"),
-    path("leave/", page.leave, name="club_leave"),
-    path("chat/", page.say),
-    path("chat/read/", page.read_chat),
-    path("chat/<int:message_id>/report/", page.report),
-    path("standings/", standings.page, name="club_standings"),
+    path("", pages.page, name="club"),
+    path("deal/", actions.deal, name="club_deal"),
+    path("again/", actions.play_again, name="club_again"),
+    path("in/", actions.come_in, name="club_in"),
+    path("out/", actions.sit_out, name="club_out"),
+    path("leave/", actions.leave, name="club_leave"),
+    path("chat/", actions.say),
+    path("chat/read/", actions.read_chat),
+    path("chat/<int:message_id>/report/", actions.report),
+    path("standings/", pages.standings_page, name="club_standings"),
     path("settings/", owning.settings, name="club_settings"),
     path("members/", owning.members, name="club_members"),
     path("webhook/", owning.webhook, name="club_webhook"),

@@ -13,7 +13,7 @@ from accounts.entry.adapter import admit
 from accounts.entry.guests import needs_name
 from accounts.sessions import logged_in, viewer
 from accounts.views import page_or_post
-from games.clubs import display as club_display, members, own_clubs
+from games.clubs import display, members, own_clubs
 from games.clubs.lock import locked_club
 from games.clubs.models import Club
 from games.forms.names import GuestForm
@@ -65,10 +65,10 @@ def _page(request: HttpRequest, club: Club, status: int = 200, **given: Any) -> 
     context: dict[str, Any] = {
         "name": str(club),
         "rules": club.rules,
-        "terms": club_display.terms(club),
+        "terms": display.terms(club),
         "count": club.members().count(),
         "owner": str(club.memberships.get(user=club.owner_id)),
-        "preview": club_display.invitation(club),
+        "preview": display.invitation(club),
         "form": GuestForm() if needs_name(user) and (user or guest_accounts.welcome(by_link=True)) else None,
         "lost": claims.on_offer(club),
     }

@@ -27,8 +27,7 @@ from games.services.players import preferences
 from games.services.refusals import Forbidden, Refused
 from games.views.common import page_of
 
-from . import page as clubs
-from .common import membership
+from .pages import membership, show
 
 OwnersView = Callable[[HttpRequest, Club], HttpResponse]
 
@@ -65,7 +64,7 @@ def for_owner(view: OwnersView) -> Callable[..., HttpResponse]:
                 raise _NotTheOwner
             return view(request, me.club)
         except _NotTheOwner:
-            return clubs.show(request, club_id, Forbidden(_("Only the club's owner can do that.")))
+            return show(request, club_id, Forbidden(_("Only the club's owner can do that.")))
 
     return login_required(page_or_post(guarded))
 

@@ -1,0 +1,99 @@
+"""What any member does in a club."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from accounts.once import once
+from accounts.views import page_or_post
+from games.clubs import chat, dealing, members
+from games.clubs.lock import locked_club
+from games.clubs.models import Club, Member
+from games.forms.moves import whole_number
+from games.people.forms import ChatForm
+from games.people.views.players import report_message
+from games.services.refusals import Refused
+from games.views.common import cleaned, from_script
+
+from .pages import membership, show
+
+Action = Callable[[HttpRequest, Club, Member], HttpResponse | None]
+
+
+def in_club(action: Action) -> Callable[..., HttpResponse]:
+    """Make a view of a member's POST, run under the club's lock. A refusal changes nothing, and shows on its page."""
+
+    @wraps(action)
+    def view(request: HttpRequest, club_id: str) -> HttpResponse:
+        if request.method != "POST":  # a reload, or the way back from logging in
+            return redirect("club", club_id)
+        try:
+            with locked_club(club_id) as club:
+                response = action(request, club, membership(request, club_id))
+        except (Club.DoesNotExist, Http404):
+            return show(request, club_id)
+        except Refused as refusal:
+            return show(request, club_id, refusal)
+        return response or (HttpResponse(status=204) if from_script(request) else redirect("club", club_id))
+
+    return login_required(page_or_post(view))
+
+
+@in_club
+def deal(request: HttpRequest, club: Club, me: Member) -> HttpResponse | None:
+    if game_id := dealing.press_deal(club, me.user):
+        return redirect("game", game_id)
+    messages.success(request, _("The others have been dealt in. You have no seat this time."))
+    return None
+
+
+@in_club
+def play_again(request: HttpRequest, club: Club, me: Member) -> HttpResponse | None:
+    members.come_in(club, me)
+    game_id = dealing.play_again(club, me.user)
+    return redirect("game", game_id) if game_id else None
+
+
+@in_club
+def come_in(request: HttpRequest, club: Club, me: Member) -> None:
+    members.come_in(club, me)
+
+
+@in_club
+def sit_out(request: HttpRequest, club: Club, me: Member) -> None:
+    members.sit_out(club, me)
+
+
+@once
+@in_club
+def leave(request: HttpRequest, club: Club, me: Member) -> HttpResponse:
+    members.leave(club, me)
+    messages.success(request, _("You have left the club. Any game of yours goes on."))
+    return redirect("my_games")
+
+
+@once
+@in_club
+def say(request: HttpRequest, club: Club, me: Member) -> HttpResponse | None:
+    chat.say(club, me.user, cleaned(ChatForm(request.POST))["text"])
+    return None if from_script(request) else redirect(f"{club.get_absolute_url()}#chat")
+
+
+@login_required
+@page_or_post
+def read_chat(request: HttpRequest, club_id: str) -> HttpResponse:
+    # Not under the lock, which would have every member's page fetch itself again.
+    if request.method == "POST":
+        chat.mark_read(membership(request, club_id), whole_number(request.POST.get("last")) or 0)
+    return HttpResponse(status=204) if from_script(request) else redirect("club", club_id)
+
+
+@login_required
+@page_or_post
+def report(request: HttpRequest, club_id: str, message_id: int) -> HttpResponse:
+    return report_message(request, chat.heard_by(membership(request, club_id, or_former=True)), message_id)
