@@ -49,8 +49,7 @@ def state_of(member: Member, playing: bool) -> str:
 
 def invitation(club: Club) -> Preview:
     with translation.override(club.owner.language or settings.LANGUAGE_CODE):
-        terms = rules.summary(club.rules, club.turn_seconds, rated=False, brisk=club.brisk)
-        return preview(_("Play UNO with %(club)s") % {"club": club}, terms)
+        return preview(_("Play UNO with %(club)s") % {"club": club}, terms(club).summary)
 
 
 def remarks(snapshot: Snapshot, user: User) -> list[str]:

@@ -36,6 +36,8 @@ hooks.due_live.listen(due_clubs.visit_live)
 hooks.due.listen(due_clubs.visit)
 hooks.person_merged.listen(own_clubs.hand_over)
 hooks.person_leaving.listen(own_clubs.leave_all)
+hooks.preferences_changed.listen(own_clubs.rename)
+hooks.person_exported.listen(own_clubs.exported)
 hooks.remarks.listen(display.remarks)
 hooks.may_watch.listen(lambda user, game_id: members.member_at(user, game_id) is not None)
 hooks.have_met.listen(lambda user, other: user.memberships.filter(club__memberships__user=other).exists())
@@ -72,12 +74,6 @@ def _forget_old_announcements(now: datetime) -> None:
     Announcement.objects.filter(created_at__lt=now - KEPT).delete()
 
 
-@hooks.preferences_changed.listen
-def _rename(user: User, changed: set[str]) -> None:
-    if "shown_name" in changed:
-        own_clubs.rename(user)
-
-
 @receiver(post_save, sender=User)
 def _give_up_owning(instance: User, created: bool, raw: bool, **_: Any) -> None:
     if not (instance.is_active or created or raw):
@@ -87,11 +83,6 @@ def _give_up_owning(instance: User, created: bool, raw: bool, **_: Any) -> None:
 @hooks.person_erased.listen
 def _erase_names(user: User) -> None:
     user.memberships.update(name="", removed=False)
-
-
-@hooks.person_exported.listen
-def _export(user: User) -> hooks.Facts:
-    return {"clubs": list(map(own_clubs.exported, user.memberships.select_related("club__webhook").order_by("pk")))}
 
 
 @hooks.snapshot_extras.listen

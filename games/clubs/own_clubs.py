@@ -30,7 +30,9 @@ def _club_ids(rows: QuerySet[Member]) -> list[str]:
     return list(rows.order_by("club_id").values_list("club_id", flat=True))
 
 
-def rename(user: User) -> None:
+def rename(user: User, changed: set[str]) -> None:
+    if "shown_name" not in changed:
+        return
     for club_id in _club_ids(user.memberships.filter(left_at=None)):
         with locked_club(club_id) as club:
             club.memberships.filter(user=user).update(name=names.among(club.members(), user))
@@ -85,7 +87,11 @@ def enrol_new_guest(club_id: str, handle: str, name: str, time_zone: str) -> Use
         return guest
 
 
-def exported(member: Member) -> dict[str, Any]:
+def exported(user: User) -> dict[str, Any]:
+    return {"clubs": list(map(_exported, user.memberships.select_related("club__webhook").order_by("pk")))}
+
+
+def _exported(member: Member) -> dict[str, Any]:
     club = member.club
     entry = {"id": club.pk, **{name: getattr(member, name) for name in _MEMBER}}
     if not member.left_at:

@@ -4,7 +4,7 @@ A yes never makes a login. It moves that one place to the asking browser, and th
 """
 
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from django.db.models import Model, Q, QuerySet
@@ -87,11 +87,6 @@ def ask(place: Any, number: int | None, claimant: User | None, asker: str, brows
             # Somebody who is on the site may answer there first.
             news.asked(who, claim, ONLINE if is_online(who) or is_online(claim.guest) else timedelta())
         return claim
-
-
-def note_login(asker: str, user: User) -> None:
-    """Make this browser's open claims those of the person who has logged in there, so that a yes is for them."""
-    Claim.objects.filter(asker=asker, state=State.ASKED, claimant=None).update(claimant=user)
 
 
 def uncollected(asker: str) -> Claim | None:
@@ -203,6 +198,6 @@ def take_all_back(guest: User) -> set[User]:
     return {holder for claim in given_away(guest) for holder in take_back(claim)}
 
 
-def forget_old() -> None:
+def forget_old(now: datetime) -> None:
     """Delete old claims, except those that were given, which their guest could still take back."""
-    Claim.objects.exclude(state=State.GIVEN).filter(created_at__lt=timezone.now() - timedelta(days=90)).delete()
+    Claim.objects.exclude(state=State.GIVEN).filter(created_at__lt=now - timedelta(days=90)).delete()

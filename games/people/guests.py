@@ -1,11 +1,10 @@
 """Guests: arriving, replacing their link, and being forgotten."""
 
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import IntegrityError, transaction
 from django.db.models import Exists, OuterRef
-from django.utils import timezone
 
 from accounts.entry import guests
 from accounts.models import User
@@ -46,8 +45,8 @@ def replace_link(guest: User) -> int:
     return destinations.remove_all(guest)
 
 
-def forget_the_long_gone() -> None:
+def forget_the_long_gone(now: datetime) -> None:
     running = Seat.objects.filter(user=OuterRef("pk"), game__status__in=own_games.ACTIVE)
-    gone = User.objects.filter(~Exists(running), is_guest=True, last_seen__lt=timezone.now() - FORGOTTEN_AFTER)
+    gone = User.objects.filter(~Exists(running), is_guest=True, last_seen__lt=now - FORGOTTEN_AFTER)
     for guest in gone[:_FORGOTTEN_AT_ONCE]:
         deletion.delete_account(guest)

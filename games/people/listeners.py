@@ -1,6 +1,5 @@
 """What the pages about people hear of, and what they add to others."""
 
-from datetime import datetime
 from functools import cache
 from typing import Any
 
@@ -18,8 +17,11 @@ from games.snapshot import Snapshot
 from games.views.common import from_script, page_of
 
 from . import admin, chat, claims, guests, places  # noqa: F401
+from .models import Claim
 from .views.claims import ASKER
 
+hooks.tidy.listen(claims.forget_old)
+hooks.tidy.listen(guests.forget_the_long_gone)
 hooks.fill(
     table_scripts="people/table_script.html",
     below_alerts="people/guests/below_alerts.html",
@@ -31,12 +33,6 @@ hooks.fill(
     invitation_way_back="people/guests/lost.html",
     below_invitation="people/heard.html",
 )
-
-
-@hooks.tidy.listen
-def _forget(_now: datetime) -> None:
-    claims.forget_old()
-    guests.forget_the_long_gone()
 
 
 @hooks.game_list.listen
@@ -86,5 +82,6 @@ def _at_a_table(request: HttpRequest, snapshot: Snapshot, seat: Seat | None) -> 
 
 @receiver(user_logged_in)
 def _note_who_asks(request: HttpRequest, user: User, **_: Any) -> None:
+    """Make this browser's open claims those of the person who has logged in there, so that a yes is for them."""
     if ASKER in request.session:
-        claims.note_login(request.session[ASKER], user)
+        Claim.objects.filter(asker=request.session[ASKER], state=Claim.State.ASKED, claimant=None).update(claimant=user)
