@@ -1,7 +1,7 @@
 """A record, step by step."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from games import engine
@@ -45,8 +45,8 @@ class Playback:
                 self.round_starts.append(number)
             counts.append(bytes(map(len, state.hands)))
         self.chart = charts.chart(list(zip(*counts, strict=True)), low=0)
-        self.course_between = lru_cache(4)(self._course)
-        self.opinions_between = lru_cache(4)(self._opinions)
+        self.course_between = lru_cache(4)(partial(_course, self))
+        self.opinions_between = lru_cache(4)(partial(_opinions, self))
 
     def steps(self, first: int, last: int) -> Iterator[Moment]:
         start, state, events, called = self.checkpoints[first // _CHECKPOINT_EVERY]
@@ -81,18 +81,21 @@ class Playback:
         seen = events if seat is None else [event.seen_by(seat) for event in events]
         return list(story.lines(number, self.record.author(number), seen, names, reader=None))
 
-    def _course(self, first: int, last: int) -> Course:
-        if first and self.at(first).state.finished:  # an abandoned game's last step has no chances of its own
-            first -= 1
-        return rounds.course(self._with_moves(first, min(last + 1, self.last)), first, self.tried_from)
 
-    def _opinions(self, first: int, last: int) -> dict[int, Opinion]:
-        start = max(first - MEMORY_MOVES, 0)
-        return rounds.second_opinions(self._with_moves(start, last), start, first)
+def _course(playback: Playback, first: int, last: int) -> Course:
+    if first and playback.at(first).state.finished:  # an abandoned game's last step has no chances of its own
+        first -= 1
+    return rounds.course(_with_moves(playback, first, min(last + 1, playback.last)), first, playback.tried_from)
 
-    def _with_moves(self, first: int, last: int) -> list[Step]:
-        moves = self.record.moves
-        return [Step(moves[n - 1] if n else None, state, events) for n, state, events, _ in self.steps(first, last)]
+
+def _opinions(playback: Playback, first: int, last: int) -> dict[int, Opinion]:
+    start = max(first - MEMORY_MOVES, 0)
+    return rounds.second_opinions(_with_moves(playback, start, last), start, first)
+
+
+def _with_moves(playback: Playback, first: int, last: int) -> list[Step]:
+    moves = playback.record.moves
+    return [Step(moves[n - 1] if n else None, state, events) for n, state, events, _ in playback.steps(first, last)]
 
 
 @lru_cache(32)
