@@ -4,11 +4,10 @@ from .cards import COLOR, COLORS, DECK, FACE, Card, Cards, Color, commitment, in
 from .events import Event
 from .legality import legal_moves, refusal, trimmed
 from .moves import PLAYER_ACTIONS, IllegalMove, Move, Refusal
-from .places import places
 from .play import apply, deal
 from .record import FORMAT, MAX_RECORD_BYTES, Record, Step, read_record, record_from, steps
-from .record_error import RecordError
-from .retelling import callers, round_end
+from .record_fields import RecordError
+from .retelling import callers, places, round_end
 from .rules import CHOICES, HOUSE, MAX_PLAYERS, MIN_PLAYERS, OFFICIAL, PRESETS, Rules
 from .state import Round, State
 from .view import View, view

@@ -12,8 +12,7 @@ from .cards import COLOR, COLORS, DECK, Cards
 from .events import Event
 from .moves import PLAYER_ACTIONS, SITE_ACTIONS, IllegalMove, Move, gettext_noop
 from .play import apply, deal
-from .record_error import RecordError
-from .record_fields import MISSING, printable
+from .record_fields import MISSING, RecordError, printable
 from .rules import CHOICES, MAX_PLAYERS, MIN_PLAYERS, RECORD_PRESETS, Rules
 from .state import State
 

@@ -1,4 +1,4 @@
-"""Checks of a record's fields. Every refusal names its field."""
+"""Checks of a record's fields, and the error that they raise. Every refusal names its field."""
 
 import json
 import unicodedata
@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 from .cards import FACE, Card
 from .moves import gettext_noop
-from .record_error import RecordError
 
 _T = TypeVar("_T")
 
@@ -18,6 +17,20 @@ MISSING: Any = object()
 # Controls, lone surrogates and line separators; then the marks that reorder the text around them.
 _UNSAFE_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
 _BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+class RecordError(ValueError):
+    """A file that is no record (``move`` is ``None``), or a record whose move number ``move``, from 0, is illegal.
+
+    ``str(error)`` is the reason in English; ``gettext(error.template) % error.params`` is the same in translation.
+    """
+
+    def __init__(self, template: str, params: dict[str, Any] | None = None, move: int | None = None) -> None:
+        self.template, self.params, self.move = template, params or {}, move
+        super().__init__(template, self.params, move)
+
+    def __str__(self) -> str:
+        return self.template % self.params
 
 
 def printable(text: str) -> str:
