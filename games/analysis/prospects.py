@@ -4,11 +4,9 @@ from dataclasses import replace
 from math import log
 from typing import NamedTuple
 
-from games.bots.shape import shape
+from games.bots.shape import RETURNING, shape
 from games.engine import COLOR, FACE, Move, State, apply, in_deck_order, legal_moves
 from games.engine.legality import playable
-
-_RETURNING = frozenset({"skip", "reverse", "draw2", "wild4"})  # between two players
 
 
 class Sizes(NamedTuple):
@@ -97,7 +95,7 @@ def _sizes(state: State, seat: int, seats: list[int]) -> Sizes:
 def _holding(state: State, seat: int) -> Holding:
     hand, on_turn = in_deck_order(state.hands[seat]), seat == state.turn
     duel = len(state.hands) - len(state.out) == 2
-    held = shape(hand, _RETURNING if duel else frozenset(), state.rules.pairs)
+    held = shape(hand, RETURNING if duel else frozenset(), state.rules.pairs)
     fitting = playable(state).intersection(hand) if on_turn else frozenset()
     owes = state.pending if on_turn and not fitting else 0
     plays, stops = sum(held.lengths.values()) + owes, held.stops + owes

@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from games.engine import COLOR, COLORS, FACE, Event, Move, View, points
+from games.engine.legality import matching
 
 from .reading import OF_COLOR, Reading, answers, matches
-from .shape import follows, shape, without
-
-# The faces that bring the turn back between two players, unless the penalty is answered.
-_RETURNING = frozenset({"skip", "reverse", "draw2", "wild4"})
-_NONE: frozenset[str] = frozenset()
+from .shape import RETURNING, shape, without
 
 
 class Situation(NamedTuple):
@@ -87,7 +84,7 @@ def situation(view: View) -> Situation:
 def features(view: View, log: Sequence[Event], moves: Sequence[Move]) -> list[Features]:
     reading, rules, duel = Reading(view, log), view.rules, is_duel(view)
     after, before = view.neighbour(1), view.neighbour(-1)
-    returning = _RETURNING if duel else _NONE
+    returning = RETURNING if duel else frozenset()
     colored_plays = [move.card for move in moves if move.card and COLOR[move.card]]
     number_fits = any(FACE[card].isdigit() for card in colored_plays)
 
@@ -103,10 +100,10 @@ def features(view: View, log: Sequence[Event], moves: Sequence[Move]) -> list[Fe
         turns = face == "reverse" and move.count == 1
         follower = before if turns else after
         again = face in returning
-        can_follow = any(COLOR[held] and follows(held, top, color) for held in hand)
-        run_on_top = any(follows(opener, top, color) for opener in left.openers)
+        can_follow = any(COLOR[held] and held in matching(top, color) for held in hand)
+        run_on_top = any(opener in matching(top, color) for opener in left.openers)
         run_colors = {COLOR[opener] for opener in left.openers}
-        stuck = 0.0 if face in _RETURNING else reading.lacks(follower, matches(top, color))
+        stuck = 0.0 if face in RETURNING else reading.lacks(follower, matches(top, color))
         answer = 1 - reading.lacks(after, answers(top, rules.stacking)) if face in ("draw2", "wild4") else 0.0
         has_answer = answer > 0 and any(FACE[held] == face for held in hand)
         swaps = view.takes_hand_of(move) is not None

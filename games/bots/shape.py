@@ -4,9 +4,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from games.engine import COLOR, COLORS, FACE, Card, Cards, Color
+from games.engine.legality import matching
 
 from .reading import matches
 
+# The faces that bring the turn back between two players, unless the penalty is answered.
+RETURNING = frozenset({"skip", "reverse", "draw2", "wild4"})
 _LONGEST_RUN = 7  # different cards; the search is exponential, and longer runs hardly occur
 
 
@@ -62,8 +65,4 @@ def _runs_out(cards: Cards, first: Card, returning: frozenset[str]) -> bool:
         return True
     if FACE[first] not in returning:
         return False
-    return any(follows(card, first, COLOR[first]) and _runs_out(rest, card, returning) for card in rest)
-
-
-def follows(card: Card, top: Card, color: Color | None) -> bool:
-    return color is None or COLOR[card] in (color, None) or FACE[card] == FACE[top]
+    return any(card in matching(first, COLOR[first]) and _runs_out(rest, card, returning) for card in rest)

@@ -21,7 +21,7 @@ from games.engine import COLOR, FACE, HOUSE, OFFICIAL, Event, Move, Rules, State
 from . import choose
 from .features import Features, Situation, features, situation
 from .seat import with_uno
-from .shape import shape
+from .shape import RETURNING, shape
 from .strong import WEIGHTS_FILE, Weights, candidates, worth_in
 
 GAMES = {"duel": 90_000, "crowd": 75_000}
@@ -31,7 +31,6 @@ CRITIC_STEP = 0.002
 TRACE = 0.75  # how far credit reaches back: lower trusts the critic more and the noisy result less
 _TABLES = (HOUSE,) * 16 + (OFFICIAL,) * 3 + (replace(HOUSE, seven_zero=True, stacking="mixed"),)
 _OPPONENTS = ("random", "random", "casual")
-_ACTIONS = frozenset({"skip", "reverse", "draw2", "wild4"})
 
 Facts: TypeAlias = list[tuple[object, ...]]
 
@@ -45,7 +44,7 @@ class Choice(NamedTuple):
 def facts(state: State, seen: View) -> Facts:
     """What the critic knows of a position. Its estimate is the sum of a learnt value for each."""
     hand, other = seen.hand, state.hands[seen.neighbour(1)]
-    held = shape(hand, _ACTIONS, state.rules.pairs)
+    held = shape(hand, RETURNING, state.rules.pairs)
     own, theirs = min(len(hand), 9), min(len(other), 7)
     few, threat, stops = min(own, 5), min(theirs, 4), min(held.stops, 6)
     fewest = min(count for seat, count in enumerate(seen.counts) if seat != seen.seat)
