@@ -1,7 +1,6 @@
 """Fit the model of winning chances on bots' games: ``python -m games.analysis.fit``. It needs NumPy."""
 
 import argparse
-import json
 import random
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -14,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.bots.arena import casual_round
+from games.bots.tune import write_rows
 from games.engine import CHOICES, HOUSE, OFFICIAL, Rules
 
 from .chances import WEIGHTS_FILE
@@ -91,17 +91,6 @@ def fit_one(games: int, kind: tuple[str, bool, bool]) -> tuple[str, dict[str, li
     seen = positions(partial(some_table, families, sizes), games * (4 if name == "2" else 1), f"fit {name}")
     counts = {"weights": len(FEATURES), "yardstick": len(Sizes._fields)}
     return name, {part: best_weights(seen, count).round(3).tolist() for part, count in counts.items()}
-
-
-def write_rows(path: Path, sections: dict[str, Any]) -> None:
-    """Write JSON with each entry of a section on its own line, so that it reads and diffs well."""
-
-    def written(section: Any) -> str:
-        if not isinstance(section, dict):
-            return json.dumps(section)
-        return "{\n" + ",\n".join(f"    {json.dumps(key)}: {json.dumps(row)}" for key, row in section.items()) + "\n  }"
-
-    path.write_text("{\n" + ",\n".join(f'  "{name}": {written(part)}' for name, part in sections.items()) + "\n}\n")
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -17,10 +17,11 @@ from typing import Any
 import numpy as np
 
 from games.bots.arena import play_game
+from games.bots.tune import write_rows
 from games.engine import MAX_PLAYERS, MIN_PLAYERS, PRESETS
 
 from .chances import fitted
-from .fit import Array, Positions, Table, positions, predicted, some_rules, some_table, write_rows
+from .fit import Array, Positions, Table, positions, predicted, some_rules, some_table
 from .kinds import CROWDS, MEASURED_FILE, Family, model_name
 
 FAMILIES = [Family(*flags) for flags in product((True, False), (False, True), (False, True))]

@@ -14,7 +14,7 @@ from dataclasses import replace
 from math import exp, sqrt
 from operator import mul
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from games.engine import COLOR, FACE, HOUSE, OFFICIAL, Event, Move, Rules, State, View, apply, deal, view
 
@@ -163,14 +163,21 @@ def tune(table: str, games: int, seed: str) -> Weights:
 
 
 def save(path: Path, table: str, weights: Weights) -> None:
-    """Replace one table in the file, a feature to a line so that a retuning reads well as a diff."""
+    """Replace one table in the file, and keep the other."""
     tables = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
     tables[table] = weights
-    blocks = []
-    for name, rows in sorted(tables.items()):
-        lines = ",\n".join(f'    "{feature}": {json.dumps(row)}' for feature, row in rows.items())
-        blocks.append(f'  "{name}": {{\n{lines}\n  }}')
-    path.write_text("{\n" + ",\n".join(blocks) + "\n}\n", encoding="utf-8")
+    write_rows(path, dict(sorted(tables.items())))
+
+
+def write_rows(path: Path, sections: dict[str, Any]) -> None:
+    """Write JSON with each entry of a section on its own line, so that it reads and diffs well."""
+
+    def written(section: Any) -> str:
+        if not isinstance(section, dict):
+            return json.dumps(section)
+        return "{\n" + ",\n".join(f"    {json.dumps(key)}: {json.dumps(row)}" for key, row in section.items()) + "\n  }"
+
+    path.write_text("{\n" + ",\n".join(f'  "{name}": {written(part)}' for name, part in sections.items()) + "\n}\n")
 
 
 def main(argv: Sequence[str]) -> None:
