@@ -15,7 +15,7 @@ from tests.support.sites import ROOT
 
 OURS = ("accounts", "games", "unosite")
 # Importing these starts the application, or needs Redis.
-STARTS_SOMETHING = ("unosite.asgi", "unosite.celery", "unosite.background")
+STARTS_SOMETHING = ("unosite.asgi", "unosite.celery")
 # Overridden or called, with no underscore, though their libraries' manuals do not promise them.
 UNDOCUMENTED = {
     "django.core.handlers.asgi:ASGIHandler": "load_middleware read_body create_request get_response send_response",

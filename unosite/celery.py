@@ -3,6 +3,7 @@
 import logging
 import os
 import ssl
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
@@ -82,3 +83,14 @@ app.conf.update(
     worker_pool="threads",
     worker_concurrency=sum(sweep.lanes for sweep in SWEEPS) + 1,
 )
+
+
+def worker(argv: Sequence[str]) -> int:
+    """Run `unosite worker`. As with `unosite beat`, further arguments go to Celery."""
+    app.start(["worker", "--pool=threads", "--without-gossip", "--without-mingle", "--without-heartbeat", *argv])
+    return 0
+
+
+def beat(argv: Sequence[str]) -> int:
+    app.start(["beat", *argv])
+    return 0

@@ -24,8 +24,8 @@ Settings come from the environment, and from the file that UNO_ENV_FILE names.
 
 _COMMANDS = {
     "serve": "unosite.serve:main",
-    "worker": "unosite.background:worker",
-    "beat": "unosite.background:beat",
+    "worker": "unosite.celery:worker",
+    "beat": "unosite.celery:beat",
     "replay": "games.cli.replay:main",
     "simulate": "games.cli.simulate:main",
 }
