@@ -50,7 +50,7 @@ def _manage(args: list[str]) -> int:
     from django.db import DatabaseError
     from django.db.backends.signals import connection_created
 
-    from .postgres import need_utf8
+    from .schema import need_utf8
 
     if args[0] in ("migrate", "restore"):
         connection_created.connect(need_utf8)

@@ -1,17 +1,79 @@
-"""Whether the database's tables are those of this release."""
+"""Bringing the database's tables to this release: a server migrates them, and a worker waits for that."""
 
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
+from typing import Any
 
-from django.db import DatabaseError, connection
+import psycopg
+from django.core.management import call_command
+from django.db import DatabaseError, OperationalError, connection
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.loader import MigrationLoader
 
 from .console import refuse
 
 logger = logging.getLogger(__name__)
 
+_MIGRATION_LOCK = 0x554E4F
 
-def migrations_to_go() -> int:
+
+def migrate() -> None:
+    """Migrate the database, or stop the command with the reason why it cannot be."""
+    try:
+        if connection.vendor == "postgresql":
+            # The pool would wait, and then report only that it had waited.
+            psycopg.connect(**connection.get_connection_params()).close()
+        _migrations_to_go()  # refuses a newer release's
+    except (DatabaseError, psycopg.Error) as error:
+        refuse(f"cannot open the database: {error}")
+    need_utf8(connection)
+    try:
+        with _turn_to_migrate() if connection.vendor == "postgresql" else nullcontext():
+            call_command("migrate", verbosity=0)
+    except (OperationalError, psycopg.OperationalError) as error:
+        hint = ". PgBouncer's pool needs two connections or more." if "query_wait_timeout" in str(error) else ""
+        refuse(f"cannot migrate the database: {error}{hint}")
+    connection.close()
+
+
+def need_utf8(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    """Stop the command unless a PostgreSQL database is in UTF-8. Also a receiver of `connection_created`."""
+    if connection.vendor != "postgresql":
+        return
+    info = connection.connection.info
+    if (encoding := info.parameter_status("server_encoding")) != "UTF8":
+        refuse(
+            f"the database {info.dbname} is in {encoding}, which cannot hold every name and message. Create one with "
+            "`createdb --template template0 --encoding UTF8 --locale C.UTF-8`; `unosite backup` can save this one."
+        )
+
+
+@contextmanager
+def _turn_to_migrate() -> Iterator[None]:
+    """Hold PostgreSQL's lock to migrate, so that servers that start together take turns.
+
+    The lock is a transaction's, on a connection of its own: a session's would stay behind in a pooler.
+    """
+    with closing(psycopg.connect(**connection.get_connection_params())) as holder:
+        holder.prepare_threshold = None
+        if not _try_lock(holder):
+            print("Waiting for another server to finish migrating.", flush=True)
+            # Asking again and again, because those who queue for the lock could take all of a pooler's connections.
+            while not _try_lock(holder):
+                time.sleep(0.2)
+        yield
+
+
+def _try_lock(holder: psycopg.Connection[Any]) -> bool:
+    taken = holder.execute("SELECT pg_try_advisory_xact_lock(%s)", [_MIGRATION_LOCK]).fetchone() == (True,)
+    if not taken:
+        holder.rollback()
+    return taken
+
+
+def _migrations_to_go() -> int:
     """Count the migrations that the database lacks, and refuse one that a newer release has migrated."""
     loader = MigrationLoader(connection)
     if unknown := sorted(loader.applied_migrations.keys() - loader.disk_migrations.keys()):
@@ -30,7 +92,7 @@ def wait_until_migrated() -> None:
 
 def _reason_to_wait() -> str:
     try:
-        to_go = migrations_to_go()
+        to_go = _migrations_to_go()
     except DatabaseError as error:
         return f"the database: {error}"
     finally:

@@ -4,21 +4,19 @@ import argparse
 import ipaddress
 import os
 import socket
+import sys
 from collections.abc import Sequence
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 
 import django
 import ifaddr
-import psycopg
 import uvicorn
 from django.conf import settings
-from django.core.management import call_command
-from django.db import DatabaseError, OperationalError, connection
 from filelock import FileLock, Timeout
 
-from . import postgres, schema
+from . import schema
 from .config.environment import text
-from .console import refuse, warn
+from .console import refuse
 from .web.http_protocol import HeaderDeadlineProtocol
 
 MAX_SOCKET_MESSAGE_BYTES = 1024
@@ -41,7 +39,7 @@ def main(argv: Sequence[str]) -> int:
         if not settings.REDIS_URL:
             _be_the_only_server(held, args.workers)
         _check_port(args.host, args.port)
-        _migrate()
+        schema.migrate()
         _check_secret_key()
         print(f"unosite is at {settings.UNO_SITE_URL}/ (data in {settings.UNO_DATA_DIR})", flush=True)
         if not settings.UNO_HAS_MAIL_SERVER:
@@ -100,22 +98,5 @@ def _check_port(host: str, port: int) -> None:
 def _check_secret_key() -> None:
     if len(settings.SECRET_KEY) < 50 or len(set(settings.SECRET_KEY)) < 5:  # as `check --deploy` judges it
         source = "UNO_SECRET_KEY" if text("UNO_SECRET_KEY") else settings.UNO_DATA_DIR / "secret_key"
-        warn(f"{source} is weak, and whoever guesses it can forge mailed links. Use 50 or more random characters.")
-
-
-def _migrate() -> None:
-    try:
-        if connection.vendor == "postgresql":
-            # The pool would wait, and then report only that it had waited.
-            psycopg.connect(**connection.get_connection_params()).close()
-        schema.migrations_to_go()  # refuses a newer release's
-    except (DatabaseError, psycopg.Error) as error:
-        refuse(f"cannot open the database: {error}")
-    postgres.need_utf8(connection)
-    try:
-        with postgres.turn_to_migrate(connection) if connection.vendor == "postgresql" else nullcontext():
-            call_command("migrate", verbosity=0)
-    except (OperationalError, psycopg.OperationalError) as error:
-        hint = ". PgBouncer's pool needs two connections or more." if "query_wait_timeout" in str(error) else ""
-        refuse(f"cannot migrate the database: {error}{hint}")
-    connection.close()
+        warning = f"{source} is weak, and whoever guesses it can forge mailed links. Use 50 or more random characters."
+        print(f"unosite: warning: {warning}", file=sys.stderr, flush=True)

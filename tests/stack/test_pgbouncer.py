@@ -7,7 +7,7 @@ from tests.support.backstage import at_once
 from tests.support.processes import free_port, listening, need, wait_for
 from tests.support.services import PgBouncer
 from tests.support.sites import ROOT
-from unosite.postgres import _MIGRATION_LOCK
+from unosite.schema import _MIGRATION_LOCK
 
 from .full_game import play_with_mail_and_an_auto_pass
 
