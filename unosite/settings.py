@@ -23,7 +23,6 @@ REDIS_URL = env.redis_url()
 DEBUG = env.choice("UNO_DEBUG", "off", "on") == "on"
 SECRET_KEY = env.secret_key(UNO_DATA_DIR)
 ROOT_URLCONF = "unosite.urls"
-ASGI_APPLICATION = "unosite.asgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -137,6 +136,7 @@ ACCOUNT_FORMS = {
     "signup": "accounts.entry.forms.SignupForm",
     "login": "accounts.entry.forms.LoginForm",
     "request_login_code": "accounts.entry.forms.RequestLoginCodeForm",
+    "reset_password": "accounts.entry.forms.ResetPasswordForm",
     "change_password": "accounts.entry.forms.ChangePasswordForm",
 }
 ACCOUNT_LOGIN_METHODS = {"username", "email"}

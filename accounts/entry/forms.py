@@ -6,7 +6,7 @@ from allauth.account import forms as allauth_forms
 from allauth.core import context, ratelimit
 from django import forms
 from django.http import HttpRequest
-from django.utils.translation import get_language, gettext as _
+from django.utils.translation import get_language, gettext as _, gettext_lazy
 
 from accounts import typed
 from accounts.forms import AddressField
@@ -14,9 +14,7 @@ from accounts.localize import reported_zone
 
 from . import addresses
 
-
-def _password_help() -> str:
-    return _("At least 8 characters, and not a common one.")
+_PASSWORD_HELP = gettext_lazy("At least 8 characters, and not a common one.")
 
 
 class LoginForm(allauth_forms.LoginForm):
@@ -54,7 +52,7 @@ class ChangePasswordForm(allauth_forms.ChangePasswordForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["oldpassword"].help_text = ""
-        self.fields["password1"].help_text = _password_help()
+        self.fields["password1"].help_text = _PASSWORD_HELP
 
 
 class SignupForm(allauth_forms.SignupForm):
@@ -66,7 +64,7 @@ class SignupForm(allauth_forms.SignupForm):
         self.fields["username"].widget.attrs["autocapitalize"] = "none"
         self.fields["username"].help_text = _("Other players will see it.")
         self.fields["email"] = AddressField(help_text=_("For turn reminders. Nobody else sees it."))
-        self.fields["password1"].help_text = _password_help()
+        self.fields["password1"].help_text = _PASSWORD_HELP
         self.order_fields(["username", "email"])
 
     def validate_unique_email(self, value: str) -> str:

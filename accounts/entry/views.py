@@ -22,7 +22,6 @@ from accounts.typed import address
 
 from . import addresses, cookies
 from .address_views import send_link
-from .forms import ResetPasswordForm
 
 _AWAITED_CODE = "account_login"  # allauth's key in the session
 
@@ -66,9 +65,6 @@ class SignupView(allauth_views.SignupView):
 
 
 class PasswordResetView(allauth_views.PasswordResetView):
-    def get_form_class(self) -> type[ResetPasswordForm]:
-        return ResetPasswordForm
-
     def get_success_url(self) -> str:
         # `next` is for after the reset, and travels in the mailed link.
         return reverse("account_reset_password_done") + way_back(self.request)

@@ -12,10 +12,12 @@ from datetime import date, time
 from pathlib import Path
 from typing import Any
 
+from django.core.management import CommandError
+
 _START, _END = b"unosite backup 1\n", b"end\n"
 
 
-class BackupError(Exception):
+class BackupError(CommandError):
     """Why a backup cannot be made or restored, in words for the operator."""
 
 

@@ -1,10 +1,9 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import BaseCommand, CommandParser
 
 from unosite.backup import database
-from unosite.backup.archive import BackupError
 
 
 class Command(BaseCommand):
@@ -15,9 +14,6 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        try:
-            counts = database.back_up(file)
-        except BackupError as error:
-            raise CommandError(error) from None
+        counts = database.back_up(file)
         self.stdout.write(f"Saved {counts['accounts.User']} accounts and {counts['games.Game']} games to {file}.")
         self.stdout.write(f"They came from {database.database_name()}.")
