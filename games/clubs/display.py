@@ -1,7 +1,5 @@
 """A club and its members in words."""
 
-from typing import NamedTuple
-
 from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _, pgettext
@@ -16,16 +14,9 @@ from .members import member_at
 from .models import Club, Dealing, Member
 
 
-class Terms(NamedTuple):
-    summary: str
-    customs: list[str]
-    dealing: str
-
-
-def terms(club: Club) -> Terms:
+def terms(club: Club) -> dict[str, object]:
     size = _("At most %(most)d at a table.") % {"most": club.table_size}
-    summary = rules.summary(club.rules, club.turn_seconds, rated=False, brisk=club.brisk)
-    return Terms(summary, [size, *rules.customs(club.brisk, club.stand_ins)], _dealing(club))
+    return {"terms": rules.Terms.of(club), "table_size": size, "dealing": _dealing(club)}
 
 
 def _dealing(club: Club) -> str:
@@ -49,7 +40,7 @@ def state_of(member: Member, playing: bool) -> str:
 
 def invitation(club: Club) -> Preview:
     with translation.override(club.owner.language or settings.LANGUAGE_CODE):
-        return preview(_("Play UNO with %(club)s") % {"club": club}, terms(club).summary)
+        return preview(_("Play UNO with %(club)s") % {"club": club}, str(rules.Terms.of(club)))
 
 
 def remarks(snapshot: Snapshot, user: User) -> list[str]:

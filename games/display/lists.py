@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 from accounts.avatars import Avatar
 from accounts.models import User
 from accounts.presence import is_online
-from games.engine import Card, Rules, State
-from games.models import Game, Invitation, Seat, Status
+from games.engine import Card, State
+from games.models import Game, Seat, Status
 
-from . import rules
+from .rules import Terms
 
 
 def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
@@ -46,9 +46,7 @@ class GameRow(NamedTuple):
     id: str
     title: str
     status: str
-    rules: Rules
-    terms: str
-    customs: list[str]
+    terms: Terms
     size: int
     seated: list[Seated]
     others: list[Seated]  # all but the person whose list it is
@@ -74,9 +72,7 @@ class GameRow(NamedTuple):
             id=game.pk,
             title=_title(game) if me else "",
             status=game.status,
-            rules=game.rules,
-            terms=_terms(game),
-            customs=rules.customs(game.brisk, game.stand_ins),
+            terms=Terms.of(game),
             size=game.size,
             seated=list(seated.values()),
             others=[seated[seat] for seat in seats if subject is None or seat.user != subject],
@@ -90,27 +86,10 @@ class GameRow(NamedTuple):
         )
 
 
-class InvitationRow(NamedTuple):
-    game_id: str
-    inviter: str
-    rules: Rules
-    terms: str
-    customs: list[str]
-
-    @classmethod
-    def of(cls, invitation: Invitation) -> Self:
-        game = invitation.game
-        return cls(game.pk, invitation.inviter, game.rules, _terms(game), rules.customs(game.brisk, game.stand_ins))
-
-
 def _title(game: Game) -> str:
     if game.tried_from is not None:
         return _("Try-out from move %(step)d") % {"step": game.tried_from}
     return getattr(game, "label", "") or game.title
-
-
-def _terms(game: Game) -> str:
-    return rules.summary(game.rules, game.turn_seconds, game.rated, game.brisk)
 
 
 def _outcome(seats: Iterable[Seat], reader: User | None) -> str:

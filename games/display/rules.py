@@ -1,7 +1,7 @@
 """The rule options in words."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from django.utils.translation import gettext, gettext_lazy as _, ngettext
 
@@ -77,37 +77,46 @@ def name(rules: Rules) -> str:
     return gettext("%(preset)s, adjusted") % {"preset": PRESET_NAMES[preset]} if changed else str(PRESET_NAMES[preset])
 
 
-def changes(rules: Rules) -> list[str]:
-    return [
-        f"{OPTIONS[option].label}: {value_name(option, getattr(rules, option))}" for option in nearest_preset(rules)[1]
-    ]
-
-
 def in_full(rules: Rules) -> list[tuple[str, str]]:
     return [(str(OPTIONS[option].label), value_name(option, value)) for option, value in asdict(rules).items()]
 
 
-def summary(rules: Rules, turn_seconds: int, rated: bool, brisk: bool = False) -> str:
-    parts = [name(rules), gettext("%(time)s a turn") % {"time": duration(turn_seconds)}]
-    if rules.target:
-        parts.append(value_name("target", rules.target))
-    if brisk:
-        parts.append(gettext("Brisk"))
-    if rated:
-        parts.append(gettext("Rated"))
-    return " · ".join(parts)
+class Terms(NamedTuple):
+    """What a table is played under, which people should know before they sit down."""
 
+    rules: Rules
+    turn_seconds: int
+    brisk: bool
+    stand_ins: bool
+    rated: bool
 
-def customs(brisk: bool, stand_ins: bool) -> list[str]:
-    """What the site does for people at this table, which they should know before they sit down."""
-    lines = []
-    if brisk:
-        lines.append(
-            gettext(
-                "This table is brisk: when you have no choice, the site draws or plays for you, "
-                "unless you change your standing orders. Your last two cards are always yours to play."
-            )
+    @classmethod
+    def of(cls, table: Any) -> Self:
+        """Take the terms of a game, a snapshot or a club, which is never rated."""
+        return cls(table.rules, table.turn_seconds, table.brisk, table.stand_ins, getattr(table, "rated", False))
+
+    def __str__(self) -> str:
+        parts = [name(self.rules), gettext("%(time)s a turn") % {"time": duration(self.turn_seconds)}]
+        if self.rules.target:
+            parts.append(value_name("target", self.rules.target))
+        if self.brisk:
+            parts.append(gettext("Brisk"))
+        if self.rated:
+            parts.append(gettext("Rated"))
+        return " · ".join(parts)
+
+    @property
+    def changes(self) -> list[str]:
+        """How the rules differ from the nearest preset."""
+        changed = nearest_preset(self.rules)[1]
+        return [f"{OPTIONS[option].label}: {value_name(option, getattr(self.rules, option))}" for option in changed]
+
+    @property
+    def customs(self) -> list[str]:
+        """What the site does for people at this table."""
+        brisk = gettext(
+            "This table is brisk: when you have no choice, the site draws or plays for you, "
+            "unless you change your standing orders. Your last two cards are always yours to play."
         )
-    if stand_ins:
-        lines.append(gettext("If you leave the page and miss a turn, a stand-in plays for you until you are back."))
-    return lines
+        stand_in = gettext("If you leave the page and miss a turn, a stand-in plays for you until you are back.")
+        return [line for line, applies in ((brisk, self.brisk), (stand_in, self.stand_ins)) if applies]

@@ -35,8 +35,7 @@ class Reminder(NamedTuple):
 
 def invitation(game: Game, sender: str, language: str) -> Preview:
     with translation.override(language or settings.LANGUAGE_CODE):
-        terms = rules.summary(game.rules, game.turn_seconds, game.rated, game.brisk)
-        return preview(_("%(name)s invites you to play UNO") % {"name": sender}, terms)
+        return preview(_("%(name)s invites you to play UNO") % {"name": sender}, str(rules.Terms.of(game)))
 
 
 def plain(address: str) -> Preview:

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from games.engine import Event, Rules, View
+from games.engine import Event, View
 from games.models import MAX_EXTENSIONS, SLOW_CLOCK, By, Status
 from games.snapshot import SPECTATOR_MOVES, Player, Snapshot, moment
 
@@ -22,25 +22,9 @@ from .turn_bar import is_last_chance, turn_bar
 class About(NamedTuple):
     """What stays the same all through a game."""
 
-    rules: Rules
-    turn_seconds: int
-    rated: bool
-    brisk: bool
-    stand_ins: bool
+    terms: rules.Terms
     seed_sha256: str
     profiles: tuple[tuple[str, str], ...]  # each username, and the name at this table
-
-    @classmethod
-    def of(cls, game: Snapshot, profiles: tuple[tuple[str, str], ...]) -> "About":
-        return cls(game.rules, game.turn_seconds, game.rated, game.brisk, game.stand_ins, game.seed_sha256, profiles)
-
-    @property
-    def terms(self) -> str:
-        return rules.summary(self.rules, self.turn_seconds, self.rated, self.brisk)
-
-    @property
-    def customs(self) -> list[str]:
-        return rules.customs(self.brisk, self.stand_ins)
 
 
 class Tools(NamedTuple):
@@ -93,7 +77,7 @@ def render(
         "me": me,
         "title": snapshot.title if me else "",
         "let_in": [(guest, by, moment(at), moment(back)) for guest, by, at, back in snapshot.let_in],
-        "about": About.of(snapshot, profiles),
+        "about": About(rules.Terms.of(snapshot), snapshot.seed_sha256, profiles),
         "csrf_token": csrf_token,
         "turn_link": turn_link,
     }

@@ -35,7 +35,6 @@ register.filter("when", times.when)
 register.filter("when_and_zone", times.when_and_zone)
 register.filter("month", times.month)
 register.filter("zone_name", times.zone_name)
-register.filter("rule_changes", rules.changes)
 
 
 @register.filter

@@ -15,7 +15,8 @@ from accounts.once import once
 from accounts.sessions import logged_in, viewer
 from accounts.views import page_or_post
 from games import hooks
-from games.display.lists import GameRow, InvitationRow, with_seats
+from games.display.lists import GameRow, with_seats
+from games.display.rules import Terms
 from games.forms.seating import LobbyFilter
 from games.models import Status
 from games.services.players import own_games, preferences
@@ -34,12 +35,13 @@ def my_games(request: HttpRequest) -> HttpResponse:
     others = games.filter(status__in=own_games.ACTIVE).exclude(on_turn=user)
     others = others.order_by(F("deadline").asc(nulls_last=True), "-created_at")
     not_my_turn = page_of(request, others, "waiting", 50).shown_as(row)
+    invitations = page_of(request, own_games.invitations_for(user), "invitations")
     context = {
         "my_turn": page_of(request, mine, "mine", 50).shown_as(row),
         "others": not_my_turn,
         "waiting_games": [game for game in not_my_turn.items if not game.goes_on_without_me],
         "left_games": [game for game in not_my_turn.items if game.goes_on_without_me],
-        "invitations": page_of(request, own_games.invitations_for(user), "invitations").shown_as(InvitationRow.of),
+        "invitations": invitations.shown_as(lambda one: (one.game_id, one.inviter, Terms.of(one.game))),
         "finished": page_of(request, games.exclude(finished_at=None).order_by("-finished_at")).shown_as(row),
         **hooks.merged(hooks.my_games_page(request)),
     }

@@ -64,8 +64,7 @@ def _page(request: HttpRequest, club: Club, status: int = 200, **given: Any) -> 
     user = viewer(request)
     context: dict[str, Any] = {
         "name": str(club),
-        "rules": club.rules,
-        "terms": display.terms(club),
+        **display.terms(club),
         "count": club.members().count(),
         "owner": str(club.memberships.get(user=club.owner_id)),
         "preview": display.invitation(club),

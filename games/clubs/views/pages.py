@@ -56,7 +56,7 @@ def show(request: HttpRequest, club_id: str, refusal: Refused | None = None) -> 
         "club": club,
         "me": me,
         "refusal": refusal,
-        "terms": display.terms(club),
+        **display.terms(club),
         "members": [(one, is_online(one.user), display.state_of(one, one.user_id in seated)) for one in everybody],
         "free": [one for one in everybody if dealing.can_be_seated(club, one) and one.user_id not in seated],
         "my_game": seated.get(me.user_id),

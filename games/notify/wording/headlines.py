@@ -59,21 +59,21 @@ def _of_ended(webhook: Destination) -> Headline:
 def of_news(kind: str, snapshot: Snapshot, user: User) -> Headline:
     """Write the headline for any notice of a game that is not about a waiting turn."""
     me, names = snapshot.player(user), {"names": story.opponents(snapshot.players, user)}
-    terms = rules.summary(snapshot.rules, snapshot.turn_seconds, snapshot.rated, snapshot.brisk)
+    terms = rules.Terms.of(snapshot)
     to_table = site_link("game", snapshot.id), _("Open the table")
     to_lobby = site_link("lobby"), _("Find another game")
     match kind:
         case Kind.INVITED:
             title = _("%(name)s invites you to play UNO") % {"name": user.invitations.get(game_id=snapshot.id).inviter}
-            lines = [terms, *rules.changes(snapshot.rules), *rules.customs(snapshot.brisk, snapshot.stand_ins)]
+            lines = [str(terms), *terms.changes, *terms.customs]
             return Headline(title, lines, site_link("invitation", snapshot.id), _("See the invitation"))
         case Kind.DECLINED:
-            lines = [terms, _("You can invite somebody else, start with fewer players, or cancel the game.")]
+            lines = [str(terms), _("You can invite somebody else, start with fewer players, or cancel the game.")]
             return Headline(_("An invitation to your table was declined"), lines, *to_table)
         case Kind.REMOVED:
-            return Headline(_("The host removed you from a table"), [terms], *to_lobby)
+            return Headline(_("The host removed you from a table"), [str(terms)], *to_lobby)
         case Kind.READY:
-            lines = [terms, _("The cards are dealt as soon as everyone is here.")]
+            lines = [str(terms), _("The cards are dealt as soon as everyone is here.")]
             return Headline(_("Your table with %(names)s is ready") % names, lines, *to_table)
         case Kind.PASSED:
             lines = [_("Your time ran out, so the game went on without your move.")]
@@ -93,7 +93,7 @@ def of_news(kind: str, snapshot: Snapshot, user: User) -> Headline:
             lines = [*ending.how_it_ended(snapshot, me), *chain(*hooks.remarks(snapshot, user))]
             return Headline(_("Game over against %(names)s") % names, lines, *to_table)
         case Kind.EXPIRED:
-            return Headline(_("Your table expired before the deal"), [terms], *to_lobby)
+            return Headline(_("Your table expired before the deal"), [str(terms)], *to_lobby)
         case Kind.CANCELLED:
-            return Headline(_("The host cancelled your table"), [terms], *to_lobby)
+            return Headline(_("The host cancelled your table"), [str(terms)], *to_lobby)
     raise ValueError(f"No headline tells of {kind!r}.")
