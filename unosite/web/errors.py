@@ -31,7 +31,7 @@ def too_slow(request: HttpRequest) -> HttpResponse:
 
 
 def _refuse(request: HttpRequest, status: int, reason: str) -> HttpResponse:
-    response = render(request, "unread.html", {"refusal": reason}, status=status)
+    response = render(request, "error.html", {"refusal": reason}, status=status)
     response["Connection"] = "close"  # the rest of the body is not wanted
     return response
 
