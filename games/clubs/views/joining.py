@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -19,7 +18,7 @@ from games.clubs.models import Club
 from games.forms.names import GuestForm
 from games.people import claims
 from games.people.views import claims as claim_views
-from games.people.views.guests import let_in_by_link
+from games.people.views.guests import answer_visitor
 from games.services.players import preferences
 from games.services.refusals import Refused
 
@@ -31,16 +30,12 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "clubs/link_ended.html", status=404)
     if members.is_member(viewer(request), club.pk):
         return redirect(club)
-    if request.method != "POST":
-        response = _page(request, club)
-    elif "lost" in request.POST:
-        response = claim_views.ask(request, club, partial(_page, request, club))
-    elif viewer(request):
-        response = _enrol_person(request, club)
-    elif "name" in request.POST and guest_accounts.welcome(by_link=True):
-        response = let_in_by_link(request, club, own_clubs.enrol_new_guest, partial(_page, request, club))
-    else:
-        response = redirect_to_login(request.path, "account_signup")
+    if "lost" in request.POST:
+        return claim_views.ask(request, club, partial(_page, request, club))
+    if viewer(request):
+        return _enrol_person(request, club) if request.method == "POST" else _page(request, club)
+    enrol = own_clubs.enrol_new_guest if guest_accounts.welcome(by_link=True) else None
+    response = answer_visitor(request, club, enrol, partial(_page, request, club))
     if settings.UNO_SIGNUP == "invite":
         admit(response)
     return response

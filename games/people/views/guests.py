@@ -128,10 +128,14 @@ def my_link(request: HttpRequest) -> HttpResponse:
     return render(request, "people/guests/my_link.html", context)
 
 
-def let_in_by_link(
-    request: HttpRequest, place: Any, enrol: Callable[..., User], page: Callable[..., HttpResponse]
+def answer_visitor(
+    request: HttpRequest, place: Any, enrol: Callable[..., User] | None, page: Callable[..., HttpResponse]
 ) -> HttpResponse:
-    """Make the visitor who typed a name a guest there, by ``enrol``, or show the link's ``page`` with the reason."""
+    """Answer a visitor at a link's ``page``. Where guests are welcome, ``enrol`` makes one of whoever types a name."""
+    if request.method != "POST":
+        return page()
+    if not (enrol and "name" in request.POST):
+        return redirect_to_login(request.path, "account_signup")
     if not (form := GuestForm(request.POST)).is_valid():
         return page(422, form=form)
     try:

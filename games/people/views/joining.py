@@ -3,7 +3,6 @@
 from functools import partial
 
 from django.conf import settings
-from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
@@ -14,7 +13,7 @@ from games.display.lists import with_seats
 from games.models import Game, Status
 from games.people import guests, places
 from games.people.views import claims as claim_views
-from games.people.views.guests import let_in_by_link
+from games.people.views.guests import answer_visitor
 from games.views.invitations import offer_seat, page, takes_guests
 
 
@@ -25,12 +24,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         return claim_views.ask(request, places.latest_of(game), partial(page, request, game.pk))
     if viewer(request):
         return offer_seat(request, game)
-    if request.method != "POST":
-        response = page(request, game.pk)
-    elif "name" in request.POST and takes_guests(game):
-        response = let_in_by_link(request, game, guests.seat_new_guest, partial(page, request, game.pk))
-    else:
-        response = redirect_to_login(request.path, "account_signup")
+    enrol = guests.seat_new_guest if takes_guests(game) else None
+    response = answer_visitor(request, game, enrol, partial(page, request, game.pk))
     if settings.UNO_SIGNUP == "invite" and game.status == Status.WAITING:
         admit(response)
     return response
