@@ -45,8 +45,7 @@ def merged(answers: Iterable[Facts]) -> Facts:
 
 # At a table, under its lock.
 news: Hook[[Game, Iterable[User], News], None] = Hook()  # for these people
-seat_freed: Hook[[Game], None] = Hook()
-invited_back: Hook[[Game, User], None] = Hook()
+news_outdated: Hook[[Game, Facts], None] = Hook()  # of that `kind`, or for that `user`
 turn_began: Hook[[Game, User, bool, bool], None] = Hook()  # whether it is the first, and came by their own move
 time_runs_low: Hook[[Game, User], None] = Hook()
 seats_forfeited: Hook[[Game, Sequence[Seat]], None] = Hook()  # by missing turns

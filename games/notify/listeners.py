@@ -1,6 +1,5 @@
 """What notices hear of, and what they add to pages."""
 
-from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -34,7 +33,9 @@ _IN_LINKS = {"email", "password", "link_salt"}
 SWEEPS.append(Sweep("sweep_push", by_push.sweep, outbox.SWEEP_SECONDS, lanes=2))
 SWEEPS.append(Sweep("sweep_webhooks", by_webhook.sweep, outbox.SWEEP_SECONDS, lanes=2))
 SWEEPS.append(Sweep("sweep_mail", by_mail.sweep, outbox.SWEEP_SECONDS, lanes=3))
+hooks.news.listen(lambda game, people, kind: news.tell(game, people, news.Kind(kind)))
 hooks.turn_began.listen(news.turn_began)
+hooks.time_runs_low.listen(lambda game, user: news.tell(game, [user], news.urgency(game)))
 hooks.looking.listen(in_view.note)
 hooks.fill(
     table_scripts="notify/script.html",
@@ -46,24 +47,9 @@ hooks.fill(
 )
 
 
-@hooks.news.listen
-def _tell(game: Game, people: Iterable[User], kind: hooks.News) -> None:
-    news.tell(game, people, news.Kind(kind))
-
-
-@hooks.time_runs_low.listen
-def _remind(game: Game, user: User) -> None:
-    news.tell(game, [user], news.urgency(game))
-
-
-@hooks.seat_freed.listen
-def _tell_again_when_it_fills(game: Game) -> None:
-    game.notices.filter(kind=news.Kind.READY).delete()
-
-
-@hooks.invited_back.listen
-def _tell_everything_again(game: Game, user: User) -> None:
-    game.notices.filter(user=user).delete()
+@hooks.news_outdated.listen
+def _let_it_be_told_again(game: Game, which: hooks.Facts) -> None:
+    game.notices.filter(**which).delete()
 
 
 @hooks.time_credited.listen

@@ -59,7 +59,7 @@ def _let_back(table: Table, sender: User, invitee: User) -> None:
         )
     game.former_seats.filter(user=invitee).update(removed=False)
     game.invitations.filter(user=invitee).delete()
-    hooks.invited_back(game, invitee)
+    hooks.news_outdated(game, {"user": invitee})
 
 
 def decline(table: Table, user: User) -> None:

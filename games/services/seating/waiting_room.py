@@ -83,7 +83,7 @@ def _free(table: Table, seat: Seat, removed: bool = False) -> None:
     table.seats.remove(seat)
     seat.delete()
     table.game.ready_at = None
-    hooks.seat_freed(table.game)
+    hooks.news_outdated(table.game, {"kind": "ready"})
     save_waiting(table, seat.user_id)
 
 
