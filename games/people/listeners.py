@@ -17,11 +17,14 @@ from games.snapshot import Snapshot
 from games.views.common import from_script, page_of
 
 from . import admin, chat, claims, guests, places  # noqa: F401
+from .forms import SleepForm
 from .models import Claim
 from .views.claims import ASKER
 
 hooks.tidy.listen(claims.forget_old)
 hooks.tidy.listen(guests.forget_the_long_gone)
+_USUAL_NIGHT = {"sleep_start": "23:00", "sleep_end": "07:00"}
+
 hooks.fill(
     table_scripts="people/table_script.html",
     below_alerts="people/guests/below_alerts.html",
@@ -68,7 +71,7 @@ def _at_a_table(request: HttpRequest, snapshot: Snapshot, seat: Seat | None) -> 
     other_guests = any(player.is_guest and player.user_id != user.pk for player in snapshot.players)
     helps_guests = other_guests and snapshot.status == Status.PLAYING
     return {
-        "offer_sleep": sleepy and user.may_want_sleeping_hours,
+        "offer_sleep": SleepForm(initial=_USUAL_NIGHT) if sleepy and user.may_want_sleeping_hours else None,
         "link": places.Place.of(seat.game.club or seat.game).link_for(user) if helps_guests else "",
         "has_chat": has_chat(snapshot),
         "chat": page_of(request, chat.heard_by(user, snapshot.id), "chat", 30),

@@ -28,3 +28,11 @@ form.addEventListener("change", ({ target }) => {
   if (target.name === "preset") showPreset(target);
   if (withPeople && ["turn_seconds", "public"].includes(target.name)) followClock();
 });
+
+// A part with `data-if="name=value"` shows only while that is chosen.
+function showParts() {
+  const chosen = [...new FormData(form)].map((field) => field.join("="));
+  for (const part of form.querySelectorAll("[data-if]")) part.hidden = !chosen.includes(part.dataset.if);
+}
+showParts();
+form.addEventListener("change", showParts);
