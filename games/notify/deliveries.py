@@ -12,9 +12,10 @@ from django.utils import timezone
 
 from accounts.localize import reading_as
 from accounts.mail import outbox
-from games.models import SLOW_CLOCK
+from games.models import SLOW_CLOCK, Seat
+from games.services.play.stand_ins import LOOK_LASTS, write_looking
 
-from . import in_view, news, relevance
+from . import news, relevance
 from .calls import Outcome
 from .models import Delivery, Destination
 from .news import GRACE, Kind
@@ -67,7 +68,7 @@ def _send_at(delivery: Delivery, now: datetime, _due: object) -> datetime | None
         return relevance.after_sleep(notice, user, now)
     if notice.kind == Kind.PASSED and notice.game.on_turn_id == user.pk:
         return None  # it would replace the notification of their new turn
-    if notice.kind not in (Kind.REMINDER, Kind.WARNING) and (looking := in_view.until(notice.game.pk, user.pk)):
+    if notice.kind not in (Kind.REMINDER, Kind.WARNING) and (looking := _in_view_until(notice.game.pk, user.pk)):
         if notice.kind != Kind.TURN:
             return None
         # They may yet put the phone down without moving, or have left the table open on a desk.
@@ -117,3 +118,21 @@ def reconsider(user_id: int) -> None:
     """Make held deliveries due again, after a change of sleeping hours."""
     now = timezone.now()
     Delivery.objects.filter(user=user_id, attempts=0, due_at__gt=now + outbox.LEASE).update(due_at=now)
+
+
+def note_looking(game_id: str, user_id: int, looking: bool) -> bool:
+    """Record whether this person is looking at the table, and say whether that matters for them."""
+    if not news.destinations_of(user_id):
+        return False
+    write_looking(game_id, user_id, looking)
+    now = timezone.now()
+    if not looking:
+        # Not one whose lease has begun, which lasts longer than this.
+        held = Delivery.objects.filter(user=user_id, notice__game=game_id, attempts=0, due_at__lte=now + LOOK_LASTS)
+        held.update(due_at=now)
+    return True
+
+
+def _in_view_until(game_id: str, user_id: int) -> datetime | None:
+    looking = Seat.objects.filter(game=game_id, user=user_id, in_view_until__gt=timezone.now())
+    return looking.values_list("in_view_until", flat=True).first()

@@ -19,7 +19,7 @@ from games.models import Game, Seat
 from games.services.sweep.registry import SWEEPS, Sweep
 from games.snapshot import Snapshot
 
-from . import admin, deliveries, destinations, in_view, news, reach  # noqa: F401
+from . import deliveries, destinations, news, reach
 from .models import Delivery, Notice
 from .transports import by_mail, by_push, by_webhook
 from .views.destinations import reach_of, say_if_silenced
@@ -36,7 +36,7 @@ SWEEPS.append(Sweep("sweep_mail", by_mail.sweep, outbox.SWEEP_SECONDS, lanes=3))
 hooks.news.listen(lambda game, people, kind: news.tell(game, people, news.Kind(kind)))
 hooks.turn_began.listen(news.turn_began)
 hooks.time_runs_low.listen(lambda game, user: news.tell(game, [user], news.urgency(game)))
-hooks.looking.listen(in_view.note)
+hooks.looking.listen(deliveries.note_looking)
 hooks.fill(
     table_scripts="notify/script.html",
     my_games_scripts="notify/script.html",

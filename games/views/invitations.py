@@ -21,7 +21,7 @@ from games.forms.names import GuestForm
 from games.models import Game, Seat
 from games.services import access
 from games.services.play.lock import locked
-from games.services.players import preferences
+from games.services.players import changes
 from games.services.refusals import NeedsAccount, Refused
 from games.services.seating import invitations, waiting_room
 
@@ -72,7 +72,7 @@ def offer_seat(request: HttpRequest, game: Game) -> HttpResponse:
     if needs_name(user) and not game.among_strangers:
         if not (form := GuestForm(request.POST)).is_valid():
             return page(request, game.pk, 422, form=form)
-        preferences.change(user, shown_name=form.cleaned_data["name"])
+        changes.prefer(user, shown_name=form.cleaned_data["name"])
     try:
         with locked(game.pk) as table:
             waiting_room.sit(table, user)

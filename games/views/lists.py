@@ -19,7 +19,7 @@ from games.display.lists import GameRow, with_seats
 from games.display.rules import Terms
 from games.forms.seating import LobbyFilter
 from games.models import Status
-from games.services.players import own_games, preferences
+from games.services.players import changes, own_games
 from games.services.refusals import NeedsAccount, Refused
 from games.services.seating import lobby
 
@@ -81,5 +81,5 @@ def play_now(request: HttpRequest) -> HttpResponse:
 @page_or_post
 def auto_next(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        preferences.change(logged_in(request), auto_next=request.POST.get("auto_next") == "on")
+        changes.prefer(logged_in(request), auto_next=request.POST.get("auto_next") == "on")
     return redirect("my_games")

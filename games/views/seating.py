@@ -11,7 +11,7 @@ from accounts.views import page_or_post
 from games.forms.moves import whole_number
 from games.forms.seating import BotForm, InviteForm, NewGameForm, kind_of
 from games.services.play.lock import Table
-from games.services.players import preferences
+from games.services.players import changes
 from games.services.refusals import NeedsAccount, Refused
 from games.services.seating import invitations, opening, waiting_room
 
@@ -40,7 +40,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
         terms = {name: data[name] for name in ("title", "public", "rated", "brisk", "stand_ins", "invitees")}
         terms["bots"] = (data["bot_level"] or "casual",) * (data["bots"] or 0)
         if data.get("name"):
-            preferences.change(user, shown_name=data["name"])
+            changes.prefer(user, shown_name=data["name"])
         try:
             game = opening.open_table(user, data["seats"], data["turn_seconds"], form.chosen_rules(), **terms)
         except Refused as refusal:

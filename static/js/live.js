@@ -88,7 +88,7 @@ export function keepLive({ socketPath, pageUrl, stamp, onMessage, onPage }) {
     retrySoon();
   }
 
-  // After an outage a clock has TIME_TO_RETURN left (sweep/credit.py), which must cover this wait and PATIENCE.
+  // After an outage a clock has TIME_TO_RETURN left (sweep/downtime.py), which must cover this wait and PATIENCE.
   function retrySoon() {
     clearTimeout(retry);
     retry = setTimeout(reconnect, Math.min(500 * 2 ** failures++, 4000) * (1 + Math.random() / 2));

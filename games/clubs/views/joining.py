@@ -19,7 +19,7 @@ from games.forms.names import GuestForm
 from games.people import claims
 from games.people.views import claims as claim_views
 from games.people.views.guests import answer_visitor
-from games.services.players import preferences
+from games.services.players import changes
 from games.services.refusals import Refused
 
 
@@ -46,7 +46,7 @@ def _enrol_person(request: HttpRequest, club: Club) -> HttpResponse:
     if needs_name(user):
         if not (form := GuestForm(request.POST)).is_valid():
             return _page(request, club, 422, form=form)
-        preferences.change(user, shown_name=form.cleaned_data["name"])
+        changes.prefer(user, shown_name=form.cleaned_data["name"])
     try:
         with locked_club(club.pk) as held:
             members.join(held, user)

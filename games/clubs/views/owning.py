@@ -23,7 +23,7 @@ from games.clubs.lock import locked_club
 from games.clubs.models import Announcement, Club, Dealing
 from games.forms.moves import whole_number
 from games.notify.models import Destination
-from games.services.players import preferences
+from games.services.players import changes
 from games.services.refusals import Forbidden, Refused
 from games.views.common import page_of
 
@@ -42,7 +42,7 @@ def new_club(request: HttpRequest) -> HttpResponse:
     form, status = ClubForm(usual, request.POST if posted else None, needs_name(user)), 422 if posted else 200
     if form.is_valid():
         if "own_name" in form.fields:
-            preferences.change(user, shown_name=form.cleaned_data["own_name"])
+            changes.prefer(user, shown_name=form.cleaned_data["own_name"])
         try:
             return redirect(owning.found(user, **form.settings()))
         except Refused as refusal:

@@ -18,7 +18,7 @@ from games.display import planner, table as table_display
 from games.forms.moves import PLAN_FIELDS, change_plan, read_move
 from games.forms.orders import OneMoreOrderForm
 from games.models import Status
-from games.notify import in_view, link_page, turn_links
+from games.notify import deliveries, link_page, turn_links
 from games.notify.turn_links import Link, Run
 from games.services.play import turns
 from games.services.play.lock import Table, locked
@@ -58,7 +58,7 @@ def turn_link(request: HttpRequest, token: str) -> HttpResponse:
         except Refused as refusal:
             return _show(request, link, refusal)
         if table.game.on_turn_id in (None, link.user.pk):  # the next page shows what comes of this by itself
-            in_view.note(link.seat.game_id, link.user.pk, looking=True)
+            deliveries.note_looking(link.seat.game_id, link.user.pk, looking=True)
         return redirect(request.path + then)
 
 

@@ -24,7 +24,7 @@ from games.notify.views.destinations import reach_of
 from games.people import deletion, export
 from games.people.forms import AwayForm, NameForm, SleepForm, as_shown, differ, with_edits
 from games.services import heavy
-from games.services.players import preferences
+from games.services.players import changes
 from games.views.common import page_of
 from games.views.serving import HEAVY, Served
 
@@ -71,7 +71,7 @@ def section(request: HttpRequest, section: str) -> HttpResponse:
         if stale := differ(stored, form.data, request.POST):
             messages.error(request, _("Some of this changed after you opened the page. Please check it."))
         if form.is_valid():
-            preferences.change(user, **form.chosen())
+            changes.prefer(user, **form.chosen())
             if stale:
                 query = f"?{urlencode({'next': then})}" if (then := next_page(request)) else ""
                 return redirect(reverse("settings_section", args=[section]) + query)
@@ -93,7 +93,7 @@ def blocked(request: HttpRequest) -> HttpResponse:
 @page_or_post
 def come_back(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        preferences.change(logged_in(request), away_until=None)
+        changes.prefer(logged_in(request), away_until=None)
         messages.success(request, _("Welcome back. Your turns are yours again."))
     return redirect(next_page(request) or "my_games")
 

@@ -1,6 +1,7 @@
-"""What follows in a person's games when something changes about the person."""
+"""Changes to a person and their settings, and what follows in their games."""
 
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.contrib.auth.signals import user_logged_out
 from django.db import transaction
@@ -10,13 +11,16 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from accounts import presence
-from accounts.models import User
+from accounts.models import User, new_token
+from games import hooks
 from games.models import Game, Status
 from games.services.live import updates
 from games.services.play.lock import locked
 from games.services.seating import invitations, names, waiting_room
 
-from . import own_games
+from . import changes, own_games
+
+_SHOWN_AT_TABLES = ("away_until", "stand_in_after", "avatar_color", "avatar_symbol")
 
 
 def game_ids(user: User, *statuses: Status) -> list[str]:
@@ -74,3 +78,21 @@ def _account_saved(instance: User, created: bool, raw: bool, update_fields: Any,
         transaction.on_commit(lambda: leave_waiting_tables(instance))
     if update_fields is None or "is_active" in update_fields:
         transaction.on_commit(lambda: show_at_tables(instance))
+
+
+def prefer(user: User, **fields: Any) -> None:
+    """Save these settings alone, undoing nothing that another request wrote, and carry them into the person's games."""
+    if "time_zone" in fields and "away_until" not in fields and user.away_until and user.is_away:
+        # Their last day away stays the same day.
+        fields["away_until"] = user.away_until.astimezone(user.zone).replace(tzinfo=ZoneInfo(fields["time_zone"]))
+    if fields.get("mail_hand") and not user.mail_hand:
+        fields["link_salt"] = new_token()  # links that they have ended stay ended
+    changed = {name for name, value in fields.items() if value != getattr(user, name)}
+    for name, value in fields.items():
+        setattr(user, name, value)
+    user.save(update_fields=fields)
+    if "shown_name" in changed:
+        changes.rename_at_tables(user)
+    elif changed.intersection(_SHOWN_AT_TABLES):
+        changes.show_at_tables(user)
+    hooks.preferences_changed(user, changed)

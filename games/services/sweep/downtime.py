@@ -10,9 +10,14 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from games.models import By, LoggedMove, Pulse
+from accounts import fixed_sql
+from accounts.sleep import Sleep
+from games import hooks
+from games.models import SLOW_CLOCK, By, Game, LoggedMove, Pulse, Seat
+from games.services.live import updates
+from games.services.play import clocks
 
-from . import address, arrivals, credit
+from . import address, arrivals
 
 logger = logging.getLogger(__name__)
 
@@ -30,6 +35,9 @@ _PROBE_ROWS = 200  # more than fits in the room that is left in a table's last p
 # The rows of `Pulse`. "failing" and "cut off" say when such a loss began, and exist until it is credited.
 _SWEEP, _FAILING, _CUT_OFF, _CREDITED, _SERVERS = "sweep", "failing", "cut off", "credited", "server"
 _THIS_SERVER = f"{_SERVERS}.{secrets.token_hex(6)}"
+
+# A page may take 11 s to find the site again (`static/js/live.js`), and then its player has to move.
+TIME_TO_RETURN = timedelta(seconds=20)
 
 
 class Horizon(NamedTuple):
@@ -93,7 +101,7 @@ def _settle() -> tuple[datetime, address.Reach]:
         # Whatever else is lost meanwhile is credited with this, once players can come back.
         Pulse.mark(_CUT_OFF, min([*lost_since, _uncredited(reach.until, marks)]))
     elif lost_since:
-        credit.give_back(min(lost_since))
+        _give_back(min(lost_since))
         Pulse.objects.filter(name=_CUT_OFF).delete()
         pulse.at = timezone.now()  # or a slow credit would itself look like a gap
         Pulse.mark(_CREDITED, pulse.at)
@@ -133,3 +141,30 @@ def _prove_that_moves_can_be_saved() -> None:
 @lru_cache(maxsize=1)  # once for each outage
 def _warn_of_no_server(since: datetime) -> None:
     logger.warning("no server since %s: the clocks stand still", since.isoformat(timespec="seconds"))
+
+
+def _give_back(since: datetime) -> None:
+    running = Game.objects.select_for_update(no_key=True).filter(due_at__isnull=False, deadline__isnull=False)
+    games = list(running.only("deadline", "sleep", "turn_started_at", "turn_seconds", "revision").order_by("pk"))
+    # Nobody can move until this is done, so the shortest clocks are set last.
+    for game in sorted(games, key=lambda game: -game.turn_seconds):
+        _extend(game, since, timezone.now())
+    hooks.time_credited(since, timezone.now() + TIME_TO_RETURN)
+    live_seats = Seat.objects.filter(game__due_at__isnull=False, game__turn_seconds__lt=SLOW_CLOCK).exclude(user=None)
+    if people := set(live_seats.values_list("user", flat=True)):
+        updates.look_again(people)
+    logger.warning(
+        "%d s were lost: credited to %d running clocks", (timezone.now() - since).total_seconds(), len(games)
+    )
+
+
+def _extend(game: Game, since: datetime, now: datetime) -> None:
+    assert game.turn_started_at is not None
+    sleep = Sleep.parse(game.sleep)
+    # A turn that began during the gap lost only the rest of it, and none of the time its player slept.
+    clocks.extend(game, sleep.awake_between(min(max(since, game.turn_started_at), now), now))
+    assert game.deadline is not None
+    game.deadline = max(game.deadline, sleep.after(now, TIME_TO_RETURN))
+    game.revision += 1
+    # `due_at` may now be early, which only makes the sweep look and reschedule.
+    fixed_sql.update(game, ["deadline", "revision"])

@@ -3,7 +3,7 @@
 import pytest
 
 from games.notify.models import Destination
-from games.services.players import preferences
+from games.services.players import changes
 from games.services.sweep import due_games
 from tests.support.clubs import do, number_of, see, won_by
 from tests.support.play import browser, change, january, mailed, reason, words
@@ -141,9 +141,9 @@ def test_a_turn_that_is_no_longer_the_stand_ins_is_told_once(ana, rui, channel, 
     if how == "back":
         browser(mover).post("/settings/back/")
     elif how == "last day":
-        preferences.change(mover, away_until=january(5, 0))
+        changes.prefer(mover, away_until=january(5, 0))
     elif how == "stand-in time":
-        preferences.change(mover, stand_in_after=None)
+        changes.prefer(mover, stand_in_after=None)
     elif how == "downtime":
         clock.jump(hours=2), due_games.sweep()
     else:

@@ -11,7 +11,7 @@ from django.core.mail.backends.locmem import EmailBackend
 
 from accounts.entry import addresses
 from accounts.mail import letters
-from accounts.mail.failures import trouble_in
+from accounts.mail.sending import trouble_in
 from accounts.models import Letter, User
 from games.notify.transports import by_mail
 from games.services.seating import opening

@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.notify import calls, in_view
+from games.notify import calls, deliveries
 from games.notify.models import Delivery, PushKey
 from games.notify.transports import by_mail, by_push
 from tests.support.play import HOUR, NIGHT, browser, change, duel, mailed, save_settings
@@ -108,13 +108,13 @@ class TestInView:
     @pytest.fixture
     def game(self, ana, rui, phone):
         game = duel(rui, ana)
-        in_view.note(game.pk, rui.pk, looking=True)
+        deliveries.note_looking(game.pk, rui.pk, looking=True)
         return make(game, ana, "draw")
 
     def test_the_push_waits_and_goes_as_soon_as_the_table_is_hidden(self, game, rui, phone, clock):
         clock.run(seconds=1)
         assert phone.titles() == []
-        in_view.note(game.pk, rui.pk, looking=False)
+        deliveries.note_looking(game.pk, rui.pk, looking=False)
         clock.run()
         assert phone.titles() == [TURN]
 
@@ -127,7 +127,7 @@ class TestInView:
     def test_a_table_left_open_holds_it_for_five_minutes(self, game, rui, phone, clock):
         for _ in range(19):
             clock.run(seconds=15)
-            in_view.note(game.pk, rui.pk, looking=True)
+            deliveries.note_looking(game.pk, rui.pk, looking=True)
         assert phone.titles() == []
         clock.run(seconds=15)
         assert phone.titles() == [TURN]

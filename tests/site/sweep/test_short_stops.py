@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from games.services.live import updates
-from games.services.sweep import arrivals, credit, due_games
+from games.services.sweep import arrivals, downtime, due_games
 from tests.support.play import duel, log, stored
 from tests.support.sites import ROOT
 
@@ -53,13 +53,13 @@ def test_sweeps_that_keep_coming_late_credit_nothing_and_still_pass(game, clock)
 
 def test_a_slow_credit_is_no_new_outage_and_costs_a_live_game_nothing(game, ana, bia, clock, monkeypatch, caplog):
     duel(ana, bia)
-    extend = credit._extend
+    extend = downtime._extend
 
     def slowly(game, *times):
         extend(game, *times)
         clock.jump(seconds=15 * game.slow)
 
-    monkeypatch.setattr(credit, "_extend", slowly)
+    monkeypatch.setattr(downtime, "_extend", slowly)
     clock.jump(seconds=19)
     with arrivals.here.move():  # it waits for the credit's locks
         due_games.sweep()
@@ -79,4 +79,4 @@ def test_the_time_to_return_covers_a_pages_longest_wait_and_a_move():
     script = (ROOT / "static/js/live.js").read_text()
     [patience] = re.findall(r"const PATIENCE = (\d+);", script)
     [back_off] = re.findall(r"failures\+\+, (\d+)\) \* \(1 \+ Math.random\(\) / 2\)", script)
-    assert timedelta(milliseconds=int(patience) + 1.5 * int(back_off), seconds=9) <= credit.TIME_TO_RETURN
+    assert timedelta(milliseconds=int(patience) + 1.5 * int(back_off), seconds=9) <= downtime.TIME_TO_RETURN
