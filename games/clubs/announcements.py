@@ -15,7 +15,7 @@ from accounts.presence import is_online
 from games.clubs.models import Announcement, Club
 from games.display import times
 from games.models import Game
-from games.models.played import was_played
+from games.models.game import was_played
 from games.notify import deliveries, destinations, relevance
 from games.notify.models import Destination
 from games.notify.news import NOT_POSTED

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Block, User
 from accounts.presence import is_online
 from games.models import SLOW_CLOCK, Game, Seat, Status
-from games.models.played import played_ones, was_played
+from games.models.game import played_ones, was_played
 from games.services.play import turns
 from games.services.play.lock import Table, locked
 from games.services.refusals import Refused, TooFast, limit_rate

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _, pgettext
 from accounts.models import User
 from games.display import rules, times
 from games.display.sharing import Preview, preview
-from games.models.played import was_played
+from games.models.game import was_played
 from games.snapshot import Snapshot
 
 from .members import member_at

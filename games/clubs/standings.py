@@ -15,7 +15,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from games.models import Seat, Status
-from games.models.played import played_ones
+from games.models.game import played_ones
 
 from . import announcements
 from .models import Announcement, Club, Member

@@ -38,21 +38,17 @@ def of(snapshot: Snapshot, me: Player | None) -> Ending:
     # The count takes in private games, so it is for the players alone.
     counted = zip(snapshot.players, snapshot.wins if me else (), strict=False)
     elsewhere = any(hooks.plays_on_elsewhere(snapshot, me.user_id if me else None))
+    others = me is not None and any(player is not me and not player.gone for player in snapshot.players)
     return Ending(
         reason=how_it_ended(snapshot, me)[1],
         placings=placings(snapshot),
         wins=sorted(((player.name, wins) for player, wins in counted if not player.bot), key=lambda row: -row[1]),
-        can_rematch=me is not None and can_rematch(snapshot, me),
+        can_rematch=others and snapshot.tried_from is None and not elsewhere,
         left_out=me is not None and me.user_id in snapshot.left_out,
         can_share=me is not None and snapshot.tried_from is None and not elsewhere,
         plays_on_elsewhere=elsewhere,
         extras=snapshot.extras,
     )
-
-
-def can_rematch(snapshot: Snapshot, me: Player) -> bool:
-    others = any(player is not me and not player.gone for player in snapshot.players)
-    return others and snapshot.tried_from is None and not any(hooks.plays_on_elsewhere(snapshot, me.user_id))
 
 
 def how_it_ended(snapshot: Snapshot, me: Player | None) -> list[str]:

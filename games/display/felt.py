@@ -6,8 +6,6 @@ from typing import Any, NamedTuple
 from games.engine import Card, Color, View
 from games.snapshot import Player
 
-from .cards import counted
-
 FAN = 7  # more card backs than this are told by the number alone
 
 
@@ -28,10 +26,6 @@ class Sitter(NamedTuple):
     @property
     def fan(self) -> int:
         return min(self.held, FAN)
-
-    @property
-    def cards(self) -> str:
-        return counted(self.held)
 
 
 class Discard(NamedTuple):

@@ -8,8 +8,6 @@ from django.utils.translation import ngettext
 from games import engine
 from games.engine import Card, Cards, View
 
-_NEWEST_ROUNDS = 5
-
 
 def points(count: int) -> str:
     return ngettext("%d point", "%d points", count) % count
@@ -20,14 +18,6 @@ class ScoreSheet(NamedTuple):
     target: int
     totals: tuple[tuple[str, int], ...]
     rounds: tuple[tuple[int, str, int], ...]  # the newest first: its number, who won it, and their points
-
-    @property
-    def newest(self) -> Sequence[tuple[int, str, int]]:
-        return self.rounds[:_NEWEST_ROUNDS]
-
-    @property
-    def older(self) -> Sequence[tuple[int, str, int]]:
-        return self.rounds[_NEWEST_ROUNDS:]
 
 
 class RoundEnd(NamedTuple):

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any, NoReturn
 
 from django.db import models
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -286,3 +286,14 @@ class LoggedMove(models.Model):
 
     def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
         raise TypeError("The log is append-only.")
+
+
+def played_ones(games: models.QuerySet[Game]) -> models.QuerySet[Game]:
+    """The games that count: those in which a person chose a move, by hand or in a plan."""
+    # By the seat and not the log, which has the resignation of a deleted account as its player's move.
+    by_hand = Seat.objects.filter(game=OuterRef("pk"), last_move__gt=0)
+    return games.filter(Exists(by_hand) | Exists(LoggedMove.objects.filter(game=OuterRef("pk"), by=By.PLAN)))
+
+
+def was_played(game_id: str) -> bool:
+    return played_ones(Game.objects.filter(pk=game_id)).exists()

@@ -48,11 +48,6 @@ def shape(color: str) -> str:
 
 
 @register.filter
-def choosing(turn_link: str, card: engine.Card) -> str:
-    return f"{turn_link}?card={card}"
-
-
-@register.filter
 def mail_color(color: str) -> str:
     return cards.PAINTS[color]
 

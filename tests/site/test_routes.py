@@ -67,7 +67,7 @@ EXPECTED = [
     ("/records/{upload_id}/", "", OWNER, MEMBERS_NO_POST),
     ("/records/{upload_id}/{step}/", "", OWNER, MEMBERS_NO_POST),
     ("/records/{upload_id}/try/", "", "login 404 404 302", "login 404 404 302", TRY),
-    ("/settings/", "", MEMBERS, BLANK_FORM),
+    ("/settings/", "", MEMBERS, MEMBERS_NO_POST),
     ("/settings/{section}/", "", MEMBERS, BLANK_FORM),
     ("/settings/blocked/", "", MEMBERS, MEMBERS_NO_POST),
     ("/settings/push/", "", MEMBERS, BLANK_FORM),

@@ -24,7 +24,7 @@ def _play(site, mailbox, receiver):
     for one in people:
         [letter] = wait_for(lambda one=one: mailbox.to(one.address, "Confirm"), "the confirmation mail")
         assert one.post(link_in(letter, "/confirm-email/")).status_code == 302
-        assert one.post("/settings/", section="orders", draw_order="never").status_code == 302
+        assert one.post("/settings/orders/", draw_order="never").status_code == 302
 
     game = people[0].start_game(people[1], turn_seconds=3600)
     mover, watcher = people if next_move(people[0].get(game).text) else reversed(people)

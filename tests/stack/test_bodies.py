@@ -66,7 +66,9 @@ def test_an_upload_may_be_large_in_its_file_only(stage):
 
 
 def test_a_form_of_too_many_fields_leaves_no_traceback(stage):
-    assert stage.person("Ana").post("/settings/", **{f"f{number}": "" for number in range(2000)}).status_code == 400
+    assert (
+        stage.person("Ana").post("/settings/name/", **{f"f{number}": "" for number in range(2000)}).status_code == 400
+    )
     assert "Traceback" not in stage.site.logs()
 
 

@@ -63,7 +63,7 @@ def send(user, game, action, card="", **fields):
 
 
 def save_settings(user, section, **fields):
-    response = browser(user).post("/settings/", {"section": section, **fields})
+    response = browser(user).post(f"/settings/{section}/", fields)
     user.refresh_from_db()
     return response
 

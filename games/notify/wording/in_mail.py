@@ -5,27 +5,29 @@ from typing import Any
 
 from django.conf import settings
 from django.template.loader import render_to_string
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, ngettext
 
 from accounts.links import site_link
 from accounts.mail.outbox import unless_broken
 from accounts.models import User
+from games import hooks
 from games.display import ending, story, table
 from games.display.cards import color_name
 from games.display.hand import Hand, HandCard
-from games.engine import View
-from games.models import SLOW_CLOCK
+from games.engine import Event, View
+from games.models import SLOW_CLOCK, By
 from games.notify import turn_links
 from games.notify.models import Notice
 from games.notify.news import ABOUT_A_TURN
 from games.snapshot import Player, Snapshot
 
-from . import headlines, subjects
+from . import headlines
 
 Kind = Notice.Kind
 _RECAP_LINES = 12
 _CARDS_A_ROW = 5  # table cells do not wrap, and these fit the narrowest phone
 _LEFT_OUT = "game %s was left out of a mail"  # so that its players still hear of their others
+_TABLES_NAMED = 3
 
 
 def write(user: User, batch: Sequence[Notice]) -> tuple[str, str, str] | None:
@@ -52,7 +54,7 @@ def write(user: User, batch: Sequence[Notice]) -> tuple[str, str, str] | None:
             news += filter(None, [_news(user, notice)])
     if not turns and not news:
         return None
-    subject = subjects.of(turns, news, digest)
+    subject = _subject(turns, news, digest)
     context = {
         "user": user,
         "subject": subject,
@@ -79,12 +81,12 @@ def _turn(user: User, game_id: str, kind: str) -> dict[str, Any] | None:
         return None
     hand: list[HandCard] = context["hand"].cards if user.mail_hand else []
     playable = [held for held in hand if held.playable]
-    name = subjects.table_name(snapshot, user)
+    name = _table_name(snapshot, user)
     return context | {
         "kind": kind,
         "title": headlines.of_turn(kind, snapshot, user, name),
         "table_name": name or story.opponents(snapshot.players, user),
-        "last_move": subjects.last_move(snapshot, me),
+        "last_move": _last_move(snapshot, me),
         "number": snapshot.turn_number,
         "recap": context["recap"][-_RECAP_LINES:],
         "recap_cut": context["recap_heading"].untold or len(context["recap"]) > _RECAP_LINES,
@@ -129,11 +131,67 @@ def _news(user: User, notice: Notice) -> dict[str, Any] | None:
     if not snapshot:
         return None
     item = headlines.of_news(notice.kind, snapshot, user)._asdict()
-    item["title"] = subjects.joined(item["title"], subjects.table_name(snapshot, user))
+    item["title"] = _joined(item["title"], _table_name(snapshot, user))
     if notice.kind == Kind.OVER:
-        item |= {"placings": ending.placings(snapshot)}
+        me = snapshot.player(user)
+        end = ending.of(snapshot, me)
+        item |= {"placings": end.placings, "extras": end.extras}
         item |= {"link": site_link("replay", snapshot.id), "button": _("Watch the replay")}
-        if (me := snapshot.player(user)) and ending.can_rematch(snapshot, me):
+        if me and end.can_rematch:
             item["rematch_link"] = _way_in(snapshot, me, user)
-        item["extras"] = snapshot.extras
     return item
+
+
+def _joined(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def _table_name(snapshot: Snapshot, user: User) -> str:
+    """Give the table's title or other name, if it has one that this person may know."""
+    if snapshot.title and snapshot.player(user):
+        return snapshot.title
+    return _joined(*hooks.table_name(snapshot, user))
+
+
+def _last_move(snapshot: Snapshot, me: Player) -> str:
+    """Describe the latest move by somebody else since mine.
+
+    A locked phone shows it, so it has only what a spectator saw.
+    """
+    names = [player.name for player in snapshot.players]
+    for entry in reversed(snapshot.recent):
+        events = [Event.from_json(event).seen_by(None) for event in entry.events]
+        act = [event for event in events if event.kind != "reshuffle"][:1]
+        if entry.number > me.last_move and act and act[0].seat != me.number:
+            return next(story.lines(entry.number, By.PLAYER, act, names, me.number)).text.removesuffix(".")
+    return ""
+
+
+def _subject(turns: list[dict[str, Any]], news: list[dict[str, Any]], digest: bool) -> str:
+    """Write the subject. It names the turn, since mail programs fold equal subjects into one thread."""
+    if len(turns) > 1 or (digest and turns):
+        tables = [f"{turn['table_name']}, {_number(turn)}" for turn in turns[:_TABLES_NAMED]]
+        subject = _joined(_several_turns(len(turns), {turn["kind"] for turn in turns}), *tables)
+    elif turns:
+        subject = _joined(turns[0]["title"], turns[0]["last_move"], _number(turns[0]))
+    else:
+        subject = news[0]["title"] if len(news) == 1 else _("News from your games")
+    return _("Daily digest: %(subject)s") % {"subject": subject} if digest else subject
+
+
+def _number(turn: dict[str, Any]) -> str:
+    return _("turn %(number)d") % {"number": turn["number"]}
+
+
+def _several_turns(count: int, kinds: set[str]) -> str:
+    if Kind.WARNING in kinds:
+        subject = ngettext(
+            "Time is running out: your turn in %(count)d game",
+            "Time is running out: your turn in %(count)d games",
+            count,
+        )
+    elif Kind.REMINDER in kinds:
+        subject = ngettext("Reminder: your turn in %(count)d game", "Reminder: your turn in %(count)d games", count)
+    else:
+        subject = ngettext("Your turn in %(count)d game", "Your turn in %(count)d games", count)
+    return subject % {"count": count}

@@ -53,12 +53,9 @@ def _sent(posted: QueryDict, stored: Any) -> QueryDict:
 
 
 @login_required
-@page_or_post
+@require_safe
 def settings(request: HttpRequest) -> HttpResponse:
-    posted = request.method == "POST"
-    if posted and (name := request.POST.get("section")) in SECTIONS:
-        return section(request, name)
-    return render(request, "people/settings/index.html", {"reach": reach_of(request)}, status=422 if posted else 200)
+    return render(request, "people/settings/index.html", {"reach": reach_of(request)})
 
 
 @login_required

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from games import hooks
 from games.models import By, Seat, Status
-from games.models.played import was_played
+from games.models.game import was_played
 
 from . import ratings
 from .lock import Table
