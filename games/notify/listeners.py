@@ -19,7 +19,7 @@ from games.models import Game, Seat
 from games.services.sweep.registry import SWEEPS, Sweep
 from games.snapshot import Snapshot
 
-from . import deliveries, destinations, news, reach
+from . import admin, deliveries, destinations, news, reach  # noqa: F401
 from .models import Delivery, Notice
 from .transports import by_mail, by_push, by_webhook
 from .views.destinations import reach_of, say_if_silenced
