@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple, TypeVar
 
@@ -52,24 +53,23 @@ def send(
     with transaction.atomic():
         if owner is not None and not owner.select_for_update(no_key=True, skip_locked=True).exists():
             return
-        if not (batch := _take(rows, send_at)):
+        now = timezone.now()
+        if not (batch := _take(rows, send_at, now)):
             return
         _rows_of(batch).update(sending=True)
-    # A row that is queued anew meanwhile loses the mark, and is no longer this sender's.
-    taken = _rows_of(batch).filter(sending=True)
     attempt = 1 + max(row.attempts for row in batch)
-    result = Result(again_at=timezone.now() + LEASE)
-    with _lease_kept(taken), unless_broken("%s could not be written", _name(batch[0])):
+    result, lease = Result(again_at=now + LEASE), _Lease(_rows_of(batch), now + LEASE)
+    with lease.kept(), unless_broken("%s could not be written", _name(batch[0])):
         result = transport(batch, attempt)
     fields: dict[str, Any] = {"due_at": result.again_at, "sending": False}
     if result.sent or result.error:
         fields |= {"attempts": attempt, "error": result.error, "sent_at": timezone.now() if result.sent else None}
-    taken.update(**fields)
+    lease.write(**fields)
 
 
-def _take(rows: QuerySet[Row], send_at: SendAt[Row]) -> list[Row]:
+def _take(rows: QuerySet[Row], send_at: SendAt[Row], now: datetime) -> list[Row]:
     """Lease the rows that are due, drop or put off those that should not go now, and return the rest."""
-    now, batch = timezone.now(), []
+    batch = []
     locked = rows.select_for_update(of=("self",), no_key=True, skip_locked=True)
     if due := list(locked.filter(due_at__lte=now).order_by("pk")):
         _rows_of(due).update(due_at=now + LEASE)
@@ -119,24 +119,33 @@ def retry_at(attempts: int) -> datetime:
     return timezone.now() + timedelta(seconds=min(10 * 2 ** min(attempts - 1, 10), 3600))
 
 
-@contextmanager
-def _lease_kept(rows: QuerySet[Any]) -> Iterator[None]:
-    """Renew the lease on these rows while the block runs, which may be for longer than one lease."""
-    done = threading.Event()
+@dataclass
+class _Lease:
+    """A sender's hold on its rows. One that is queued anew meanwhile is due at another time, and no longer its own."""
 
-    def renew() -> None:
+    rows: QuerySet[Any]
+    until: datetime | None
+
+    def write(self, due_at: datetime | None, **fields: Any) -> None:
+        self.rows.filter(sending=True, due_at=self.until).update(due_at=due_at, **fields)
+        self.until = due_at
+
+    @contextmanager
+    def kept(self) -> Iterator[None]:
+        """Renew the lease while the block runs, which may be for longer than one lease."""
+        done = threading.Event()
+        keeper = threading.Thread(target=self._renew, args=[done], name="lease", daemon=True)
+        keeper.start()
+        try:
+            yield
+        finally:
+            done.set()
+            keeper.join()
+
+    def _renew(self, done: threading.Event) -> None:
         while not done.wait(RENEW_SECONDS):
             try:
-                rows.update(due_at=timezone.now() + LEASE)
+                self.write(timezone.now() + LEASE)
             except Error:
                 logger.exception("a lease could not be renewed")
-            finally:
-                connections.close_all()
-
-    keeper = threading.Thread(target=renew, name="lease", daemon=True)
-    keeper.start()
-    try:
-        yield
-    finally:
-        done.set()
-        keeper.join()
+            connections.close_all()

@@ -6,6 +6,7 @@ from django.core.mail.backends.locmem import EmailBackend
 
 from accounts.mail import letters
 from games.notify import calls
+from games.notify.transports import by_mail
 from tests.support.clubs import do
 from tests.support.play import browser, change, collect, duel
 from tests.support.scenes import club_of
@@ -51,3 +52,22 @@ def test_it_is_logged_once_and_sent_again(ana, rui, service, phone_of, clock, mo
     clock.run(minutes=10)
     row = {"game mail": "notice", "account mail": "letter", "club": "announcement"}.get(way, "delivery")
     assert (lines(), len(collect() + service.requests)) == ([row], 1)
+
+
+def test_a_slow_senders_answer_is_not_taken_for_that_of_the_next(ana, rui, clock, monkeypatch):
+    game, send = duel(ana, rui), EmailBackend.send_messages
+
+    def overtaken(backend, messages):
+        clock.jump(seconds=1)
+        change(rui, link_salt="the mail's link has ended")
+        monkeypatch.setattr(EmailBackend, "send_messages", die)
+        with pytest.raises(SystemExit):  # the second sender is still at work when the first is done
+            by_mail.sweep()
+        monkeypatch.setattr(EmailBackend, "send_messages", send)
+        return send(backend, messages)
+
+    monkeypatch.setattr(EmailBackend, "send_messages", overtaken)
+    by_mail.sweep()
+    assert game.notices.get().sent_at is None
+    clock.run(minutes=3)
+    assert len(collect()) == 2
