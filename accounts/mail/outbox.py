@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import Error, InterfaceError, OperationalError, connections, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import Outgoing
@@ -21,6 +21,7 @@ SWEEP_SECONDS = 1.0
 LEASE = timedelta(minutes=2)
 STALE = timedelta(days=3)
 RENEW_SECONDS = 20
+FAILED = Q(due_at__isnull=False, sending=False) & ~Q(error="")  # and to be tried again
 _SHIFT = timedelta(seconds=2)
 
 T = TypeVar("T")

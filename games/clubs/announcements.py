@@ -61,6 +61,7 @@ def set_webhook(club: Club, url: str) -> None:
 def send_test(webhook: Destination) -> None:
     if not webhook.ended:
         webhook.announcements.filter(kind=Kind.TEST).delete()
+        webhook.announcements.filter(outbox.FAILED).update(due_at=timezone.now())
         webhook.announcements.create(kind=Kind.TEST)
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.localize import reading_as
@@ -37,6 +37,9 @@ def sweep(way: Destination.Way, send: Send) -> None:
 def send_due(rows: QuerySet[Any], way: Destination.Way, send_at: outbox.SendAt[Any], write: Write, send: Send) -> None:
     """Put each due row through the outbox, unless its destination is busy or paused."""
     due = rows.filter(due_at__lte=timezone.now(), destination__in=_free().filter(way=way)).order_by("due_at")
+    if way == Destination.Way.WEBHOOK:  # a channel shows every message, so none may overtake one that is tried again
+        tried = rows.model.objects.filter(outbox.FAILED | Q(sending=True))
+        due = due.exclude(Exists(tried.filter(destination=OuterRef("destination"), pk__lt=OuterRef("pk"))))
     for pk, destination in outbox.one_shift(due.values_list("pk", "destination")[:200]):
         # One message at a time, so that they keep their order and a silent destination takes only one lane.
         if _free().filter(pk=destination).update(busy_until=timezone.now() + outbox.LEASE):

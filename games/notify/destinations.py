@@ -7,8 +7,10 @@ from urllib.parse import urlsplit
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.mail import outbox
 from accounts.models import User
 from games.services.refusals import Refused, hold_active
 
@@ -122,6 +124,7 @@ def set_webhook(user: User, url: str) -> None:
 def send_test(destination: Destination) -> None:
     if destination.user and not destination.ended:
         destination.deliveries.filter(notice=None).delete()
+        destination.deliveries.filter(outbox.FAILED).update(due_at=timezone.now())
         Delivery.objects.create(user=destination.user, destination=destination)
 
 

@@ -261,3 +261,18 @@ class TestAddresses:
         for path in ("", "/fcm/send/", "/video/a", "/fcm/send/../../a", "/fcm/send/%2e%2e", "/a?/fcm/send/a"):
             assert not hosts.is_push_service(f"https://jmt17.google.com{path}")
         assert not hosts.is_push_service("https://www.google.com/fcm/send/a")
+
+
+@pytest.mark.parametrize("hurried", [False, True])
+def test_no_message_overtakes_one_that_is_tried_again(ana, rui, bia, hook, clock, hurried):
+    hook.answers[DISCORD] = (500, {})
+    duel(ana, rui)
+    clock.run()
+    del hook.answers[DISCORD]
+    duel(bia, rui)
+    if hurried:
+        browser(rui).post("/settings/webhook/", {"test": ""})
+    for _ in range(3):
+        clock.run(seconds=1 if hurried else 6)
+    titles = [text_of(request).splitlines()[0].split(" · ")[-1] for request in hook.requests]
+    assert titles == [*["Your turn against Ana"] * 2, "Your turn against Bia", *["This is a test message"] * hurried]
