@@ -212,6 +212,7 @@ class Outgoing(models.Model):
 class Letter(Outgoing):
     """Account mail, already written. The row goes once it is sent or stale, because its text holds a key."""
 
+    key = models.CharField(max_length=7, blank=True)  # what it holds, if anything: "confirm", "code" or "reset"
     address = models.EmailField()
     subject = models.TextField()
     text = models.TextField()

@@ -59,6 +59,7 @@ class Adapter(DefaultAccountAdapter):
 
     def set_password(self, user: Any, password: str) -> None:
         super().set_password(user, password)
+        user.letters.filter(key="reset").delete()
         addresses.cancel_change(user)  # it may have been asked for by whoever knew the old password
 
     def get_reset_password_from_key_url(self, key: str) -> str:

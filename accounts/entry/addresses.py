@@ -106,6 +106,7 @@ def put_in_use(user: User, address: str) -> None:
 def _forget_all_but(user: User, address: str) -> None:
     """Delete the account's other addresses, which ends the links that were mailed to them."""
     user.emailaddress_set.exclude(email=address).delete()
+    user.letters.exclude(key="").exclude(address=address).delete()
 
 
 def send_link(user: User, address: str) -> None:

@@ -1,5 +1,8 @@
 """Account mail. It is queued like game mail, so that no page waits for the mail server."""
 
+from datetime import timedelta
+
+from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -10,15 +13,16 @@ from accounts.models import Letter, User
 from . import outbox, sending
 
 
-def write(user: User, address: str, subject: str, body: str, button: str = "", link: str = "", code: str = "") -> None:
-    context = {"user": user, "subject": subject, "body": body, "button": button, "link": link, "code": code}
+def write(user: User, address: str, subject: str, body: str, button: str, link: str, key: str = "") -> None:
+    """Queue a letter. With no ``button``, the ``link`` is a code to type."""
+    context = {"user": user, "subject": subject, "body": body, "button": button, "link": link}
     text, html = (render_to_string(f"mail/letter.{kind}", context).strip() for kind in ("txt", "html"))
-    Letter.objects.create(user=user, address=address, subject=subject, text=text, html=html)
+    Letter.objects.create(user=user, address=address, key=key, subject=subject, text=text, html=html)
 
 
 def confirm_address(user: User, address: str, link: str) -> None:
     body = _("Confirm this address and we can tell you when it is your turn. If you did not ask, ignore this mail.")
-    write(user, address, _("Confirm your address"), body, _("Confirm my address"), link)
+    write(user, address, _("Confirm your address"), body, _("Confirm my address"), link, key="confirm")
 
 
 def already_signed_up(user: User) -> None:
@@ -34,12 +38,12 @@ def address_changing(user: User, new_address: str) -> None:
 
 def login_code(user: User, code: str) -> None:
     body = _("Type this code within ten minutes, and give it to nobody. If you did not ask for it, ignore this mail.")
-    write(user, user.email, _("Your code for logging in"), body, code=code)
+    write(user, user.email, _("Your code for logging in"), body, "", code, key="code")
 
 
 def reset_password(user: User, address: str, link: str) -> None:
     body = _("Somebody asked to reset your password. If it was not you, ignore this mail and nothing changes.")
-    write(user, address, _("Reset your password"), body, _("Choose a new password"), link)
+    write(user, address, _("Reset your password"), body, _("Choose a new password"), link, key="reset")
 
 
 def sweep() -> None:
@@ -50,7 +54,8 @@ def sweep() -> None:
 
 def _send(batch: list[Letter], attempt: int) -> outbox.Result:
     [letter], result = batch, outbox.DROPPED
-    if timezone.now() - letter.created_at <= outbox.STALE:
+    lasts = timedelta(seconds=settings.ACCOUNT_LOGIN_BY_CODE_TIMEOUT) if letter.key == "code" else outbox.STALE
+    if timezone.now() - letter.created_at <= lasts:
         key = f"letter:{letter.pk}:{letter.created_at.timestamp()}"
         result = sending.deliver(letter.user, letter.address, key, attempt, letter.subject, letter.text, letter.html)
     if result.again_at is None:
