@@ -74,14 +74,14 @@ def read_record(data: bytes) -> Record:
     ('Ana', 'Rui')
     """
     if len(data) > MAX_RECORD_BYTES:
-        raise RecordError(gettext_noop("The file is larger than %(limit)s MiB."), {"limit": MAX_RECORD_BYTES >> 20})
+        raise RecordError(gettext_noop("The file is larger than %(limit)s MB."), {"limit": MAX_RECORD_BYTES >> 20})
     try:
         # As `json.loads` decodes bytes, but a file that was converted can begin with two byte order marks.
         top = json.loads(data.decode(json.detect_encoding(data)).lstrip("\ufeff"), object_pairs_hook=field.json_object)
     except json.JSONDecodeError as error:
         if not error.doc.strip():
             raise RecordError(gettext_noop("The file is empty.")) from None
-        there = error.doc[error.pos :].partition("\n")[0]
+        there = re.split("[\r\n]", error.doc[error.pos :], maxsplit=1)[0]
         raise RecordError(
             gettext_noop("The file is not valid JSON: see line %(line)s, column %(column)s, at '%(text)s'."),
             {"line": error.lineno, "column": error.colno, "text": field.excerpt(there)},

@@ -123,7 +123,7 @@ def test_a_missing_field_is_named(field):
         (lambda: b'{"format": ' + b"9" * 4000 + b"}", f'"format" is {"9" * 30}... but'),
         (lambda: b'{"format": ' + b"9" * 100_000 + b"}", "number that is too long"),
         (lambda: b"[" * 500_000, "nested"),
-        (lambda: b" " * (MAX_RECORD_BYTES + 1), "larger than 4 MiB"),
+        (lambda: b" " * (MAX_RECORD_BYTES + 1), "larger than 4 MB"),
     ],
 )
 def test_a_file_that_is_no_record(make, words):

@@ -79,7 +79,7 @@ def test_a_broken_record_is_refused_with_the_field_or_move_named(upload, data, r
 
 
 def test_a_file_over_the_limit_is_refused(upload):
-    assert "larger than 4 MiB" in texts(upload(TEXT.encode().ljust(engine.MAX_RECORD_BYTES + 1)), ".wrong")[0]
+    assert "larger than 4 MB" in texts(upload(TEXT.encode().ljust(engine.MAX_RECORD_BYTES + 1)), ".wrong")[0]
 
 
 def test_what_the_site_holds_opens_whatever_the_limit(monkeypatch, as_user, ana, rui):
