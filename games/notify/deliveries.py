@@ -36,10 +36,11 @@ def sweep(way: Destination.Way, send: Send) -> None:
 
 def send_due(rows: QuerySet[Any], way: Destination.Way, send_at: outbox.SendAt[Any], write: Write, send: Send) -> None:
     """Put each due row through the outbox, unless its destination is busy or paused."""
-    due = rows.filter(due_at__lte=timezone.now(), destination__in=_free().filter(way=way)).order_by("due_at")
-    if way == Destination.Way.WEBHOOK:  # a channel shows every message, so none may overtake one that is tried again
-        tried = rows.model.objects.filter(outbox.FAILED | Q(sending=True))
-        due = due.exclude(Exists(tried.filter(destination=OuterRef("destination"), pk__lt=OuterRef("pk"))))
+    now, in_order = timezone.now(), way == Destination.Way.WEBHOOK
+    if in_order:  # a channel shows every message, so none may overtake one that is to be tried again
+        tried = rows.model.objects.filter(outbox.FAILED | Q(sending=True), due_at__gt=now)
+        rows = rows.exclude(Exists(tried.filter(destination=OuterRef("destination"), pk__lt=OuterRef("pk"))))
+    due = rows.filter(due_at__lte=now, destination__in=_free().filter(way=way)).order_by("pk" if in_order else "due_at")
     for pk, destination in outbox.one_shift(due.values_list("pk", "destination")[:200]):
         # One message at a time, so that they keep their order and a silent destination takes only one lane.
         if _free().filter(pk=destination).update(busy_until=timezone.now() + outbox.LEASE):

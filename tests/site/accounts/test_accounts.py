@@ -175,6 +175,7 @@ def test_links_come_from_the_site_address_and_never_from_the_host_header(client,
     headers = {"Host": "localhost:666", "X-Forwarded-Host": "elsewhere.example"}
     client.post("/accounts/password/reset/", {"email": ana.email}, headers=headers)
     sign_up(client, "Eva", headers=headers)
+    by_mail.sweep()
     client.post("/accounts/email/", {"email": "other@example.org", "action_add": ""}, headers=headers)
     by_mail.sweep()
     assert len(mail.outbox) == 3

@@ -83,10 +83,10 @@ def test_a_new_password_cancels_a_change(as_user, ana):
 
 def test_a_cancelled_or_replaced_change_ends_its_link(as_user, ana):
     client = as_user(ana)
-    change(client), change(client, "other@example.org")
+    links = [(change(client, address), link_to(address))[1] for address in (NEW, "other@example.org")]
     client.post("/accounts/email/", {"action_remove": ""})
-    for address in (NEW, "other@example.org"):
-        assert "has been used, or has expired" in client.post(link_to(address)).text
+    for link in links:
+        assert "has been used, or has expired" in client.post(link).text
     assert User.named("Ana").address_confirmed()
 
 

@@ -59,7 +59,7 @@ def test_a_slow_senders_answer_is_not_taken_for_that_of_the_next(ana, rui, clock
 
     def overtaken(backend, messages):
         clock.jump(seconds=1)
-        change(rui, link_salt="the mail's link has ended")
+        rui.save(update_fields=["link_salt"])  # which ends the mail's link, and so queues it anew
         monkeypatch.setattr(EmailBackend, "send_messages", die)
         with pytest.raises(SystemExit):  # the second sender is still at work when the first is done
             by_mail.sweep()
