@@ -2,6 +2,7 @@
 
 import { showWaiting } from "./badge.js";
 import "./countdown.js";
+import { byId } from "./dom.js";
 import "./popups.js";
 
 document.documentElement.classList.add("scripts");
@@ -36,21 +37,14 @@ async function copy(field, button) {
   setTimeout(() => (button.textContent = label), 1500);
 }
 
-document.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-copy], [data-share]");
-  if (!button) return;
-  const field = document.getElementById(button.dataset.copy ?? button.dataset.share);
-  if (button.dataset.copy) copy(field, button);
-  else navigator.share({ url: field.value }).catch(() => {}); // the person declined
-});
-
 document.addEventListener("click", (event) => {
-  if (event.target.closest("#draw-pile")) document.getElementById("draw")?.click();
-  const reminder = event.target.closest("[data-words]");
-  if (reminder && navigator.share) {
-    event.preventDefault();
-    navigator.share({ text: reminder.dataset.words }).catch(() => {}); // the person declined
-  }
+  if (event.target.closest("#draw-pile")) byId("draw")?.click();
+  const button = event.target.closest("[data-copy], [data-share], [data-words]");
+  const { copy: copied, share, words } = button?.dataset ?? {};
+  if (copied) copy(byId(copied), button);
+  if (!(share || words) || !navigator.share) return;
+  event.preventDefault();
+  navigator.share(share ? { url: byId(share).value } : { text: words }).catch(() => {}); // the person declined
 });
 
 let byKeyboard = false;

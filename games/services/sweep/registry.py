@@ -1,9 +1,17 @@
 """The list of sweeps, from which Celery and a server without it both work. Features add theirs in `listeners.py`."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from typing import NamedTuple
 
-from . import due_games, tidying
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from accounts.mail import folder
+from games import hooks
+from games.models import Pulse
+
+from . import downtime, due_games
 
 
 class Sweep(NamedTuple):
@@ -13,7 +21,18 @@ class Sweep(NamedTuple):
     lanes: int = 1  # how many may run side by side in a process, so that one slow server holds up no other
 
 
+def tidy_if_due() -> None:
+    """Do the hourly housekeeping, so that a site left alone for months does not fill up."""
+    now = timezone.now()
+    pulse, _ = Pulse.objects.get_or_create(name="tidy", defaults={"at": now})
+    if now - pulse.at > timedelta(hours=1) and Pulse.objects.filter(name="tidy", at=pulse.at).update(at=now):
+        Session.objects.filter(expire_date__lt=now).delete()
+        downtime.forget_stopped_servers()
+        folder.prune()
+        hooks.tidy(now)
+
+
 SWEEPS = [
     Sweep("sweep_games", due_games.sweep, due_games.SWEEP_SECONDS),
-    Sweep("tidy", tidying.tidy_if_due, tidying.LOOK_SECONDS),
+    Sweep("tidy", tidy_if_due, 60),
 ]

@@ -10,7 +10,7 @@ from games.clubs.models import Club
 from games.models import Game
 from games.services.play import turns
 from games.services.seating import opening
-from games.services.sweep import due_games, tidying
+from games.services.sweep import due_games, registry
 from tests.support.play import duel, stored
 from tests.support.scenes import club_of, dealt
 
@@ -120,5 +120,5 @@ def test_a_long_backlog_is_no_outage(backlog, ana, bia, clock, monkeypatch):
 
 
 def test_the_sweep_does_no_housekeeping(monkeypatch):
-    monkeypatch.setattr(tidying, "tidy_if_due", lambda: pytest.fail("live tables would wait for it"))
+    monkeypatch.setattr(registry, "tidy_if_due", lambda: pytest.fail("live tables would wait for it"))
     due_games.sweep()

@@ -239,7 +239,7 @@ def test_a_worker_waits_for_every_living_server(settings, game, clock):
     assert sweep_with(busy=(10, 10)) == [(1, "timeout", "site")]
 
 
-def test_tidying_keeps_the_last_servers_pulse(settings, game, clock):
+def test_registry_keeps_the_last_servers_pulse(settings, game, clock):
     settings.REDIS_URL = "redis://unused.test"
     for name, hours in (("server.old", 2), ("server.last", 0)):
         Pulse.objects.create(name=name, at=clock.now - timedelta(hours=hours))
