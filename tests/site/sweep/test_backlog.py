@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from accounts.models import User
+from games import hooks
 from games.clubs import standings
 from games.clubs.models import Club
 from games.models import Game
@@ -119,6 +120,12 @@ def test_a_long_backlog_is_no_outage(backlog, ana, bia, clock, monkeypatch):
     assert (backlog.filter(version=1).count(), stored(bystander).deadline) == (7, bystander.deadline)
 
 
-def test_the_sweep_does_no_housekeeping(monkeypatch):
-    monkeypatch.setattr(registry, "tidy_if_due", lambda: pytest.fail("live tables would wait for it"))
+def test_the_sweep_does_no_housekeeping(monkeypatch, clock):
+    tidied = []
+    monkeypatch.setattr(hooks.tidy, "listeners", [tidied.append])
+    registry.tidy_if_due()
+    clock.jump(hours=2)
     due_games.sweep()
+    assert tidied == []
+    registry.tidy_if_due()
+    assert len(tidied) == 1
