@@ -135,7 +135,7 @@ class _Lease:
     def kept(self) -> Iterator[None]:
         """Renew the lease while the block runs, which may be for longer than one lease."""
         done = threading.Event()
-        keeper = threading.Thread(target=self._renew, args=[done], name="lease", daemon=True)
+        keeper = threading.Thread(target=self.renew, args=[done], name="lease", daemon=True)
         keeper.start()
         try:
             yield
@@ -143,7 +143,7 @@ class _Lease:
             done.set()
             keeper.join()
 
-    def _renew(self, done: threading.Event) -> None:
+    def renew(self, done: threading.Event) -> None:
         while not done.wait(RENEW_SECONDS):
             try:
                 self.write(timezone.now() + LEASE)

@@ -106,7 +106,7 @@ def _settle(row: Any, outcome: Outcome, attempt: int) -> outbox.Result:
         with transaction.atomic():
             # One that never worked was mistyped, and its owner is looking at the page that says so.
             if end(destination) and destination.way == Destination.Way.WEBHOOK and destination.tried_at:
-                news.webhook_ended(destination)
+                news.tell_one(destination.owner, Kind.UNHOOKED, webhook=destination)
     return outbox.Result(not outcome.error, outcome.error, again_at)
 
 

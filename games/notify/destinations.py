@@ -128,6 +128,10 @@ def send_test(destination: Destination) -> None:
         Delivery.objects.create(user=destination.user, destination=destination)
 
 
+def remove(destination: Destination) -> None:
+    Destination.objects.filter(pk=destination.pk).delete()
+
+
 def remove_all(user: User) -> int:
     """Remove this person's devices and webhook, and say how many there were."""
     return user.destinations.all().delete()[1].get(Destination._meta.label, 0)

@@ -11,7 +11,7 @@ from accounts.models import User
 from games import hooks
 from games.models import Game
 
-from .models import Delivery, Destination, Notice
+from .models import Delivery, Notice
 
 Kind = Notice.Kind
 
@@ -40,18 +40,9 @@ def tell(game: Game, users: Iterable[User], kind: Kind, mail_delay: timedelta = 
                 fixed_sql.insert(Delivery(user=user, notice=notice, destination_id=destination), unless_present=True)
 
 
-def webhook_ended(webhook: Destination) -> None:
-    """Tell a webhook's owner that it has ended, by the ways that remain."""
-    _tell_one(webhook.owner, Kind.UNHOOKED, webhook.pk, timedelta(), webhook=webhook)
-
-
-def asked(user: User, claim: Model, delay: timedelta) -> None:
-    _tell_one(user, Kind.ASKED, claim.pk, delay, claim=claim)
-
-
-def _tell_one(user: User, kind: Kind, number: int, delay: timedelta, **about: Model) -> None:
-    """Queue news that is about no game."""
-    due_at = timezone.now() + delay
+def tell_one(user: User, kind: Kind, delay: timedelta = timedelta(), **about: Model) -> None:
+    """Queue news that is about one `webhook` or `claim`, and no game."""
+    due_at, [number] = timezone.now() + delay, (row.pk for row in about.values())
     notice = user.notices.create(key=f"{kind}:{number}:{user.pk}", kind=kind, due_at=due_at, **about)
     for destination in destinations_of(user.pk):
         user.deliveries.create(notice=notice, destination_id=destination, due_at=due_at)

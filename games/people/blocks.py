@@ -27,3 +27,7 @@ def block(user: User, other: User) -> None:
                 waiting_room.remove(table, user, table.seat_of(other).pk)
             else:
                 waiting_room.leave(table, user)
+
+
+def unblock(user: User, other: User) -> None:
+    user.blocks.filter(blocked=other).delete()

@@ -82,10 +82,11 @@ def ask(place: Any, number: int | None, claimant: User | None, asker: str, brows
             guest=wanted.user, name=plain(wanted), claimant=claimant, asker=asker, browser=browser
         )
         _show_anew(claim)
-        news.asked(claim.guest, claim, timedelta())
+        news.tell_one(claim.guest, news.Kind.ASKED, claim=claim)
         if who := decider_of(claim):
             # Somebody who is on the site may answer there first.
-            news.asked(who, claim, ONLINE if is_online(who) or is_online(claim.guest) else timedelta())
+            delay = ONLINE if is_online(who) or is_online(claim.guest) else timedelta()
+            news.tell_one(who, news.Kind.ASKED, delay, claim=claim)
         return claim
 
 

@@ -85,7 +85,7 @@ def _at_device(request: HttpRequest) -> HttpResponse:
     if device is None:
         messages.info(request, _("That device is no longer in the list."))
     elif "remove" in request.POST:
-        device.delete()
+        destinations.remove(device)
         messages.success(request, _("That device gets no more notifications."))
     else:
         destinations.send_test(device)

@@ -62,7 +62,7 @@ def block(request: HttpRequest, name: str) -> HttpResponse:
     player, user = _player(name), logged_in(request)
     if request.method == "POST" and player != user:
         if "undo" in request.POST:
-            user.blocks.filter(blocked=player).delete()
+            blocks.unblock(user, player)
             messages.success(request, _("%(name)s is no longer blocked.") % {"name": player})
         else:
             block_and_say_so(request, player)
