@@ -30,9 +30,20 @@ def card_name(card: Card) -> str:
 
 @cache
 def _card_name(card: Card, language: str) -> str:
-    faces = {"skip": _("Skip"), "reverse": _("Reverse"), "draw2": "+2", "wild": _("Wild"), "wild4": _("Wild +4")}
-    face, color = faces.get(FACE[card], FACE[card]), COLOR[card]
-    return _("%(color)s %(face)s") % {"color": color_name(color), "face": face} if color else face
+    # A card whose face is a word has a whole name, so that its colour can agree with that word.
+    names = {
+        "blue-skip": _("blue Skip"),
+        "green-skip": _("green Skip"),
+        "red-skip": _("red Skip"),
+        "yellow-skip": _("yellow Skip"),
+        "blue-reverse": _("blue Reverse"),
+        "green-reverse": _("green Reverse"),
+        "red-reverse": _("red Reverse"),
+        "yellow-reverse": _("yellow Reverse"),
+        "wild": _("Wild"),
+        "wild4": _("Wild +4"),
+    }
+    return names.get(card) or _("%(color)s %(face)s") % {"color": color_name(COLOR[card]), "face": glyph(card)}
 
 
 def counted(cards: int) -> str:

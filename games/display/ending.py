@@ -62,12 +62,14 @@ def how_it_ended(snapshot: Snapshot, me: Player | None) -> list[str]:
     elif first.kind == "resign":
         reason = next(story.lines(last.number, last.by, [first], names, seat)).text
     else:
-        winner = _("You") if view.winner == seat else names[view.winner]
-        words = {"name": winner, "points": points(view.scores[view.winner]), "target": view.rules.target}
-        if view.rules.target:
+        words = {"name": names[view.winner], "points": points(view.scores[view.winner]), "target": view.rules.target}
+        you = view.winner == seat
+        if view.rules.target and you:
+            reason = _("You reached %(points)s, in a match to %(target)d.") % words
+        elif view.rules.target:
             reason = _("%(name)s reached %(points)s, in a match to %(target)d.") % words
         else:
-            reason = _("%(name)s got rid of every card.") % words
+            reason = _("You got rid of every card.") if you else _("%(name)s got rid of every card.") % words
     return [story.result(view, names), reason]
 
 

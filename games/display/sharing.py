@@ -7,7 +7,7 @@ from django.conf import settings
 from django.templatetags.static import static
 from django.urls import Resolver404, resolve
 from django.utils import translation
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext as _, pgettext
 
 from games.models import Game
 
@@ -50,7 +50,8 @@ def plain(address: str) -> Preview:
 
 
 def preview(title: str, description: str) -> Preview:
-    return Preview(title, description, locale="pt_BR" if translation.get_language() == "pt-br" else "en_GB")
+    # Translators: your language and a country, in this form.
+    return Preview(title, description, locale=pgettext("Open Graph locale", "en_GB"))
 
 
 def on_whatsapp(link: str, words: str) -> str:

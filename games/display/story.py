@@ -1,9 +1,10 @@
 """What happened, in sentences."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from django.utils.translation import gettext as _, ngettext
+from django.utils.translation import gettext as _, ngettext, pgettext
 
 from accounts.models import User
 from games.engine import Card, Event, View
@@ -25,7 +26,11 @@ class Line(NamedTuple):
 def listing(words: Sequence[str]) -> str:
     if len(words) < 2:
         return "".join(words)
-    return _("%(most)s and %(last)s") % {"most": ", ".join(words[:-1]), "last": words[-1]}
+    parts = {"most": ", ".join(words[:-1]), "last": words[-1]}
+    if re.match(r"(?i)h?[ií](?![aeou])", words[-1]):
+        # Translators: for a language whose "and" changes, as in "Ana e Inés".
+        return pgettext("before the sound i", "%(most)s and %(last)s") % parts
+    return _("%(most)s and %(last)s") % parts
 
 
 def opponents(players: Iterable[Player], user: User | None) -> str:
@@ -59,78 +64,111 @@ def lines(number: int, by: str, events: Sequence[Event], names: Sequence[str], r
 
 
 def _sentence(event: Event, by: str, names: Sequence[str], reader: int | None) -> str:
-    words = {"name": _("You") if event.seat == reader else names[event.seat], "count": event.amount}
+    words = {"name": names[event.seat], "count": event.amount}
     if event.cards:
         words |= {"card": card_name(event.cards[0]), "cards": listing([card_name(card) for card in event.cards])}
     if event.color:
         words["color"] = color_name(event.color)
-    if event.target is not None:
-        words["target"] = _("you") if event.target == reader else names[event.target]
-    sentence = _template(event, by) % words
+    # "You" is never put in as a name, because most languages give it a verb of its own.
+    if event.target is None:
+        template = _of_the_table(event) or _of_one_player(event, by, you=event.seat == reader)
+    else:
+        words["target"] = names[event.target]
+        template = _of_two_players(event, you=event.seat == reader, at_you=event.target == reader)
     if event.cards and event.kind in ("bluff", "no_bluff"):
-        sentence += " " + _("The hand held %(cards)s.") % words
-    return sentence
+        template += " " + _("The hand held %(cards)s.")
+    return template % words
 
 
-def _template(event: Event, by: str) -> str:
-    # In the past tense, one sentence serves both "You" and a name, in English and in Portuguese.
+def _of_the_table(event: Event) -> str | None:
     match event.kind:
         case "deal" if event.amount > 1:
             return _("Round %(count)d was dealt, and opened with %(card)s.")
         case "deal":
             return _("The cards were dealt, and the game opened with %(card)s.")
-        case "play" if event.color:
-            return _("%(name)s played %(card)s and chose %(color)s.")
-        case "play" if event.amount == 2:
-            return _("%(name)s played a pair: %(card)s twice.")
-        case "play":
-            return _("%(name)s played %(card)s.")
-        case "draw" | "penalty" if not event.amount:
-            return _("%(name)s found nothing left to draw.")
-        case "draw" if event.cards:
-            return _("%(name)s drew %(cards)s.")
-        case "draw":
-            return ngettext("%(name)s drew %(count)d card.", "%(name)s drew %(count)d cards.", event.amount)
-        case "penalty" if event.cards:
-            return _("%(name)s had to take %(cards)s.")
-        case "penalty":
-            return ngettext(
-                "%(name)s had to take %(count)d card.", "%(name)s had to take %(count)d cards.", event.amount
-            )
-        case "pass":
-            return _("%(name)s passed.")
-        case "skip":
-            return _("%(name)s lost the turn.")
         case "reverse":
             return _("The direction of play turned.")
         case "reshuffle":
             return _("The discards were shuffled into a new draw pile.")
-        case "uno":
-            return _("%(name)s called UNO!")
-        case "catch":
-            return _("%(name)s caught %(target)s: contra UNO!")
-        case "bluff":
-            return _("%(name)s challenged %(target)s, and the +4 was a bluff.")
-        case "no_bluff":
-            return _("%(name)s challenged %(target)s, but the +4 was fair.")
-        case "swap":
-            return _("%(name)s swapped hands with %(target)s.")
         case "rotate":
             return _("Every hand moved on to the next player.")
+        case "abandon":
+            return _("The game was abandoned, with no winner.")
+    return None
+
+
+def _of_one_player(event: Event, by: str, you: bool) -> str:
+    count = event.amount
+    match event.kind:
+        case "play" if event.color and you:
+            return _("You played %(card)s and chose %(color)s.")
+        case "play" if event.color:
+            return _("%(name)s played %(card)s and chose %(color)s.")
+        case "play" if count == 2:
+            return _("You played a pair: %(card)s twice.") if you else _("%(name)s played a pair: %(card)s twice.")
+        case "play":
+            return _("You played %(card)s.") if you else _("%(name)s played %(card)s.")
+        case "draw" | "penalty" if not count:
+            return _("You found nothing left to draw.") if you else _("%(name)s found nothing left to draw.")
+        case "draw" if event.cards:
+            return _("You drew %(cards)s.") if you else _("%(name)s drew %(cards)s.")
+        case "draw" if you:
+            return ngettext("You drew %(count)d card.", "You drew %(count)d cards.", count)
+        case "draw":
+            return ngettext("%(name)s drew %(count)d card.", "%(name)s drew %(count)d cards.", count)
+        case "penalty" if event.cards:
+            return _("You had to take %(cards)s.") if you else _("%(name)s had to take %(cards)s.")
+        case "penalty" if you:
+            return ngettext("You had to take %(count)d card.", "You had to take %(count)d cards.", count)
+        case "penalty":
+            return ngettext("%(name)s had to take %(count)d card.", "%(name)s had to take %(count)d cards.", count)
+        case "pass":
+            return _("You passed.") if you else _("%(name)s passed.")
+        case "skip":
+            return _("You lost the turn.") if you else _("%(name)s lost the turn.")
+        case "uno":
+            return _("You called UNO!") if you else _("%(name)s called UNO!")
         case "timeout":
-            return _("%(name)s ran out of time.")
+            return _("You ran out of time.") if you else _("%(name)s ran out of time.")
+        case "resign" if by == By.SITE and you:
+            return _("You missed three turns in a row and left the game.")
         case "resign" if by == By.SITE:
             return _("%(name)s missed three turns in a row and left the game.")
         case "resign":
-            return _("%(name)s resigned.")
-        case "abandon":
-            return _("The game was abandoned, with no winner.")
+            return _("You resigned.") if you else _("%(name)s resigned.")
+        case "round" if you:
+            return ngettext(
+                "You went out and scored %(count)d point.", "You went out and scored %(count)d points.", count
+            )
         case "round":
             return ngettext(
-                "%(name)s went out and scored %(count)d point.",
-                "%(name)s went out and scored %(count)d points.",
-                event.amount,
+                "%(name)s went out and scored %(count)d point.", "%(name)s went out and scored %(count)d points.", count
             )
         case "win":
-            return _("%(name)s won the game.")
+            return _("You won the game.") if you else _("%(name)s won the game.")
     raise ValueError(f"No sentence tells a {event.kind!r} event.")
+
+
+def _of_two_players(event: Event, you: bool, at_you: bool) -> str:
+    match event.kind:
+        case "catch" if you:
+            return _("You caught %(target)s: contra UNO!")
+        case "catch":
+            return _("%(name)s caught you: contra UNO!") if at_you else _("%(name)s caught %(target)s: contra UNO!")
+        case "bluff" if you:
+            return _("You challenged %(target)s, and the +4 was a bluff.")
+        case "bluff" if at_you:
+            return _("%(name)s challenged you, and the +4 was a bluff.")
+        case "bluff":
+            return _("%(name)s challenged %(target)s, and the +4 was a bluff.")
+        case "no_bluff" if you:
+            return _("You challenged %(target)s, but the +4 was fair.")
+        case "no_bluff" if at_you:
+            return _("%(name)s challenged you, but the +4 was fair.")
+        case "no_bluff":
+            return _("%(name)s challenged %(target)s, but the +4 was fair.")
+        case "swap" if you:
+            return _("You swapped hands with %(target)s.")
+        case "swap":
+            return _("%(name)s swapped hands with you.") if at_you else _("%(name)s swapped hands with %(target)s.")
+    raise ValueError(f"No sentence tells a {event.kind!r} event with a target.")

@@ -5,11 +5,7 @@ from datetime import date, datetime
 from functools import lru_cache
 
 from django.utils import dateformat, timezone
-from django.utils.translation import get_language, gettext as _, gettext_noop, ngettext, pgettext
-
-# Looked up by name at run time. The zone database spells them without accents, and in English.
-gettext_noop("Sao Paulo")
-gettext_noop("Lisbon")
+from django.utils.translation import get_language, gettext as _, ngettext, pgettext
 
 
 def _parts(seconds: int) -> Iterator[str]:
@@ -40,7 +36,7 @@ def when(moment: datetime) -> str:
 
 @lru_cache(1024)  # every table has a deadline, and a date is slow to write
 def _on_the_wall(local: datetime, language: str) -> str:
-    # Django's Portuguese weekdays have capitals and no accents.
+    # Django's own names of days and months have capitals, or lack accents, in some languages.
     weekday = _("Mon Tue Wed Thu Fri Sat Sun").split()[local.weekday()]
     # Translators: a Django date format, giving "25 Dec, 14:30".
     return weekday + " " + dateformat.format(local, pgettext("date and time", "j M, H:i"))
@@ -52,13 +48,15 @@ def weekdays() -> list[str]:
 
 
 def month(first: date) -> str:
-    # Translators: a Django date format, giving "December 2026".
-    written = dateformat.format(first, pgettext("month and year", "F Y"))
-    return written if get_language() == "en" else written.lower()  # Django's Portuguese months have capitals
+    names = _("January February March April May June July August September October November December").split()
+    return _("%(month)s %(year)d") % {"month": names[first.month - 1], "year": first.year}
 
 
 def zone_name(zone: str) -> str:
-    return _(zone.rpartition("/")[2].replace("_", " "))
+    city = zone.rpartition("/")[2].replace("_", " ")
+    # Translators: as many cities as you like, each as the time zone database spells it and then as you do.
+    spellings = pgettext("time zones", "Lisbon=Lisbon, New York=New York")
+    return dict(pair.split("=") for pair in spellings.split(", ")).get(city, city)
 
 
 def when_and_zone(moment: datetime) -> str:
