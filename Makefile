@@ -71,5 +71,5 @@ pin:
 
 # Needs gettext. The compiled catalogue is committed, so that running the site does not.
 messages: .venv/.run
-	$(BIN)/unosite makemessages -l pt_BR --no-location --no-obsolete --no-wrap -i tests -i data -i bench -i docs
-	msgfmt --check-format -o unosite/locale/pt_BR/LC_MESSAGES/django.mo unosite/locale/pt_BR/LC_MESSAGES/django.po
+	$(BIN)/unosite makemessages --all --no-location --no-obsolete --no-wrap -i tests -i data -i bench -i docs
+	for po in unosite/locale/*/LC_MESSAGES/django.po; do msgfmt --check-format -o $${po%.po}.mo $$po || exit; done
