@@ -66,6 +66,9 @@ class User(AbstractUser):
     theme = models.CharField(_("Theme"), max_length=5, choices=Theme, default=Theme.AUTO)
     confirm_moves = models.BooleanField(_("Ask me to confirm each move"), default=False)
     auto_next = models.BooleanField(_("After my move, go on to my next game by itself"), default=False)
+    newcomer = models.BooleanField(default=True, editable=False)  # until their first game is over
+    wants_tips = models.BooleanField(default=True, editable=False)  # while they are one
+    switches_freely = models.BooleanField(_("On a shared device, open my hand without my password"), default=False)
     last_table = models.JSONField(default=dict, editable=False)
 
     mail_mode = models.CharField(_("Game mail"), max_length=8, choices=MailMode, default=MailMode.EACH)

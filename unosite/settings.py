@@ -178,7 +178,7 @@ SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
 # Languages
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English"), ("pt-br", "Português (Brasil)"), ("es", "Español")]
+LANGUAGES = [("en", "English"), ("pt-br", "Português"), ("es", "Español")]
 LANGUAGE_COOKIE_AGE = SESSION_COOKIE_AGE
 LOCALE_PATHS = [env.PACKAGE / "locale"]
 TIME_ZONE = "UTC"

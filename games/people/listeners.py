@@ -16,7 +16,7 @@ from games.models import SLEEPY_CLOCK, Game, Seat, Status
 from games.snapshot import Snapshot
 from games.views.common import from_script, page_of
 
-from . import admin, chat, claims, guests, places  # noqa: F401
+from . import admin, chat, claims, guests, places, profiles  # noqa: F401
 from .forms import SleepForm
 from .models import Claim
 from .views.claims import ASKER
@@ -44,9 +44,12 @@ def _mark_unread(user: User) -> hooks.Facts:
 
 
 @hooks.every_page.listen
-def _questions(request: HttpRequest) -> hooks.Facts:
+def _in_the_frame(request: HttpRequest) -> hooks.Facts:
     user = viewer(request) if hasattr(request, "user") else None
-    return {"questions": cache(lambda: claims.questions_for(user, request.path) if user else [])}
+    return {
+        "questions": cache(lambda: claims.questions_for(user, request.path) if user else []),
+        "has_leaders": lambda: profiles.leaders().exists(),
+    }
 
 
 @hooks.invitation_page.listen

@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import lru_cache
 
 from django import template
+from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
@@ -20,6 +21,7 @@ from games.snapshot import moment
 
 register = template.Library()
 
+register.filter("own_name", lambda language: dict(settings.LANGUAGES)[language])
 register.filter("as_written", typed.as_written)
 register.filter("picture", cards.picture)
 register.filter("avatar", avatars.picture)

@@ -11,6 +11,7 @@ from accounts.once import once_field
 from games import hooks
 from games.display import sharing
 from games.services.players import own_games
+from games.services.seating import lobby
 
 from .common import from_script
 
@@ -37,6 +38,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "from_script": from_script(request),
         "way_back": lambda: way_back(request),
         "once": once_field,
+        "has_lobby": cache(lobby.has_games),
         "has_guests": settings.UNO_GUESTS,
         "has_mail_server": settings.UNO_HAS_MAIL_SERVER,
         **hooks.merged(hooks.every_page(request)),

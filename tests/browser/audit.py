@@ -1,6 +1,8 @@
-"""What every page must pass: axe-core in both themes, targets big enough for a finger, and no sideways scrolling."""
+"""What every page must pass: axe-core in both themes, targets big enough for a finger, and a fit at any size."""
 
 from axe_playwright_python.sync_playwright import Axe
+
+from .reading import enlarge, unreadable
 
 WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 # A theme changes only colours.
@@ -40,12 +42,22 @@ def layout_faults(page):
     return page.evaluate(_SMALL_TARGETS) + page.evaluate(_TOO_WIDE, page.viewport_size["width"])
 
 
+def large_text_faults(page):
+    """What does not fit on a phone with text at 200%."""
+    if page.viewport_size["width"] > 400:
+        return []
+    enlarge(page)
+    found = page.evaluate(_TOO_WIDE, page.viewport_size["width"]) + unreadable(page)
+    enlarge(page, 100)
+    return [f"at 200%, {fault}" for fault in found]
+
+
 def contrast_faults(page):
     return _axe_faults(page, light=COLOURS, dark=COLOURS)
 
 
 def faults(page):
-    return layout_faults(page) + _axe_faults(page, light=WCAG, dark=COLOURS)
+    return layout_faults(page) + large_text_faults(page) + _axe_faults(page, light=WCAG, dark=COLOURS)
 
 
 def _axe_faults(page, **themes):

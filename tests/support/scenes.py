@@ -28,14 +28,14 @@ PILE = "yellow-1 yellow-2 yellow-3 yellow-4 yellow-6 yellow-8 yellow-9 green-1 g
 def person(name, confirmed=True, **fields):
     """Somebody with no standing orders, unless given some, so that only the test moves for them."""
     address = f"{name.encode('ascii', 'ignore').decode().lower()}@example.org"
-    user = User.objects.create_user(name, address, PASSWORD, **{"draw_order": "never", **fields})
+    user = User.objects.create_user(name, address, PASSWORD, **{"draw_order": "never", "newcomer": False, **fields})
     EmailAddress.objects.create(user=user, email=address, primary=True, verified=confirmed)
     return user
 
 
 def guest(name, **fields):
     user = guests.create(f"guest~{secrets.token_hex(8)}", name)
-    User.objects.filter(pk=user.pk).update(**{"draw_order": "never", **fields})
+    User.objects.filter(pk=user.pk).update(**{"draw_order": "never", "newcomer": False, **fields})
     return User.objects.get(pk=user.pk)
 
 

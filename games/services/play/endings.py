@@ -1,10 +1,13 @@
 """What is written once, when a game ends."""
 
 from datetime import timedelta
+from functools import partial
 from statistics import median
 
+from django.db import transaction
 from django.utils import timezone
 
+from accounts.models import User
 from games import hooks
 from games.models import By, Seat, Status
 from games.models.game import was_played
@@ -32,6 +35,9 @@ def finish(table: Table) -> None:
     if game.rated and was_played(game.pk):
         ratings.rate(game, table.seats)
     hooks.game_ended(table)
+    # Afterwards, since people are locked after clubs, and then each alone.
+    for person in (person for person in table.people if person.newcomer):
+        transaction.on_commit(partial(User.objects.filter(pk=person.pk).update, newcomer=False))
     # Somebody who has just watched their game against bots end needs no mail about it.
     watching = len(table.people) == 1 and table.people[0].seen_within(_STILL_WATCHING)
     if not watching:

@@ -60,3 +60,8 @@ def public_games(
     if status == Status.WAITING:
         games = games.filter(ready_at=None)
     return games.order_by("-created_at")
+
+
+def has_games() -> bool:
+    """Whether the lobby has anything to show. The menu offers it only then."""
+    return Game.objects.filter(public__in=[True], status__in=(Status.WAITING, Status.PLAYING)).exists()

@@ -1,0 +1,12 @@
+from django.db import migrations
+
+
+def mark_those_who_have_played(apps, schema_editor):
+    played = apps.get_model("games", "Seat").objects.filter(game__status="finished").values("user")
+    apps.get_model("accounts", "User").objects.filter(pk__in=played).update(newcomer=False)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("accounts", "0013_newcomers"), ("games", "0011_turn_numbers")]
+
+    operations = [migrations.RunPython(mark_those_who_have_played, migrations.RunPython.noop)]
