@@ -38,6 +38,7 @@ hooks.turn_began.listen(news.turn_began)
 hooks.time_runs_low.listen(lambda game, user: news.tell(game, [user], news.urgency(game)))
 hooks.looking.listen(deliveries.note_looking)
 hooks.fill(
+    styles="notify/styles.html",
     table_scripts="notify/script.html",
     my_games_scripts="notify/script.html",
     table_warning="notify/table_warning.html",
