@@ -52,7 +52,7 @@ _NAMES = {
 HARMLESS_CSS = re.compile(
     r"(accent-color|forced-color-adjust|text-wrap):|:focus:not\(:focus-visible\)[^{},]*\{ outline: none; \}"
     r"|-webkit-(appearance|user-select): \w+;\s+\2:"
-    r"|height: calc\(\d+vh - \d+px\);\s+height: calc\(\d+svh"
+    r"|height: calc\(\d+vh - [\d.]+rem\);\s+height: calc\(\d+svh"
 )
 
 # Each is an object and its member. An old phone has none of them.
