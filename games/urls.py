@@ -16,6 +16,7 @@ _game = [
     path("time/", playing.give_time, name="give_time"),
     path("orders/", playing.orders, name="orders"),
     path("plan/", playing.plan, name="plan"),
+    path("tips/", playing.end_tips, name="end_tips"),
     path("rematch/", playing.rematch, name="rematch"),
     path("invitation/", invitations.invitation, name="invitation"),
     path("sit/", seating.sit, name="sit"),

@@ -24,7 +24,7 @@ from tests.support.sites import ROOT
 TRANSLATED = [code for code, _ in settings.LANGUAGES if code != settings.LANGUAGE_CODE]
 PLACEHOLDER = r"%(?:\(\w+\))?\d*[sd]"
 # The same in every language, or a language's name for itself.
-UNIVERSAL = re.compile(r"Contra UNO!|UNO!|unosite|SHA-256")
+UNIVERSAL = re.compile(r"Contra UNO!|UNO!|unosite|SHA-256|WhatsApp")
 
 each_language = pytest.mark.parametrize("language", TRANSLATED)
 

@@ -21,6 +21,7 @@ class Placing(NamedTuple):
     standing: str
     rating: int | None
     rating_change: int | None
+    username: str
 
 
 class Ending(NamedTuple):
@@ -80,7 +81,9 @@ def placings(snapshot: Snapshot) -> list[Placing]:
     rows = []
     for place, player in zip(snapshot.places, snapshot.players, strict=True):
         view, rating = snapshot.view(player.number), (player.rating, player.rating_change)
-        rows.append(Placing(place + 1, player.name, player.avatar, view.hand, _standing(view), *rating))
+        rows.append(
+            Placing(place + 1, player.name, player.avatar, view.hand, _standing(view), *rating, player.username)
+        )
     return sorted(rows, key=lambda row: row.place)
 
 
@@ -93,4 +96,4 @@ def _standing(view: engine.View) -> str:
     if view.seat == view.winner:
         return _("winner")
     held = engine.points(view.hand)
-    return ngettext("%d point left in hand", "%d points left in hand", held) % held
+    return ngettext("%d point left", "%d points left", held) % held

@@ -22,6 +22,7 @@ class Sitter(NamedTuple):
     away: bool
     stand_in: bool
     avatar: tuple[str, ...]  # empty where the players are only names
+    username: str  # empty where the name leads to no profile
 
     @property
     def fan(self) -> int:
@@ -35,7 +36,7 @@ class Discard(NamedTuple):
 
 
 def felt(
-    view: View, names: Sequence[str], players: Sequence[Player] = (), called: Sequence[int] = ()
+    view: View, names: Sequence[str], players: Sequence[Player] = (), called: Sequence[int] = (), linked: bool = False
 ) -> dict[str, Any]:
     """What the felt's template draws. The viewer sits at the bottom, and direction 1 goes clockwise from there."""
     size, bottom = len(names), view.seat or 0
@@ -54,6 +55,7 @@ def felt(
             away=bool(players and players[number].away),
             stand_in=bool(players) and players[number].held,
             avatar=tuple(players[number].avatar) if players else (),
+            username=players[number].username if linked else "",
         )
         for number in ((bottom + step) % size for step in range(size))
     ]

@@ -37,6 +37,7 @@ class Choice(NamedTuple):
     question: str
     ways: tuple[Way, ...]
     field: str = "move"  # that a way's value is sent as
+    leaves_one: bool = False  # some way does, so UNO can be called
 
 
 class TurnMove(NamedTuple):
@@ -56,6 +57,7 @@ class Actions(NamedTuple):
     confirm: bool
     with_challenges: bool
     has_plan: bool
+    may_plan: bool
 
 
 class Hand(NamedTuple):
@@ -67,7 +69,7 @@ class Hand(NamedTuple):
     reasons: list[tuple[str, str]]  # each id, and its words
 
 
-def hand(view: View, names: Sequence[str], confirm: bool, ranks: Sequence[int] = ()) -> Hand:
+def hand(view: View, names: Sequence[str], confirm: bool, ranks: Sequence[int] = (), may_plan: bool = True) -> Hand:
     plays: dict[Card, list[Move]] = {}
     for move in view.moves:
         if move.card:
@@ -84,7 +86,7 @@ def hand(view: View, names: Sequence[str], confirm: bool, ranks: Sequence[int] =
             value = _value(moves[0])
         else:
             opens = f"choose-{card}"
-            choices[card] = _choice(opens, card, moves, names, view.counts)
+            choices[card] = _choice(opens, card, moves, names, view)
         copy, rank = 1 + place - view.hand.index(card), ranks[place] if ranks else 0
         cards.append(HandCard(card, copy, bool(moves), value, opens, rank))
     turn_moves = [
@@ -99,17 +101,11 @@ def hand(view: View, names: Sequence[str], confirm: bool, ranks: Sequence[int] =
     return Hand(
         cards=cards,
         size="few" if len(cards) <= 7 else "several" if len(cards) <= 14 else "many",
-        actions=Actions(can_call, late_uno, tuple(turn_moves), confirm, view.rules.challenge, any(ranks)),
+        actions=Actions(can_call, late_uno, tuple(turn_moves), confirm, view.rules.challenge, any(ranks), may_plan),
         catchable=[(move.target or 0, names[move.target or 0]) for move in view.moves if move.action == "catch"],
         choices=list(choices.values()),
-        reasons=[(name, _reason(why)) for name, why in refusals.items()],
+        reasons=[(name, _(why.value)) for name, why in refusals.items()],
     )
-
-
-def _reason(why: Refusal) -> str:
-    if why is Refusal.NOT_YOUR_TURN:
-        return _("It is not your turn. To choose cards for it now, plan ahead.")
-    return _(why.value)
 
 
 def _label(view: View, action: str) -> str:
@@ -124,7 +120,7 @@ def _value(move: Move) -> str:
     return "&".join(f"{name}={value}" for name, value in move.as_json().items() if name != "seat")
 
 
-def _choice(name: str, card: Card, moves: list[Move], names: Sequence[str], counts: Sequence[int]) -> Choice:
+def _choice(name: str, card: Card, moves: list[Move], names: Sequence[str], view: View) -> Choice:
     twins = any(move.count == 2 for move in moves)
     ways = []
     for move in moves:
@@ -133,7 +129,7 @@ def _choice(name: str, card: Card, moves: list[Move], names: Sequence[str], coun
             label.append(color_name(move.color).capitalize())
         if move.target is not None:
             label.append(_("Swap with %(name)s") % {"name": names[move.target]})
-            label.append(counted(counts[move.target]))
+            label.append(counted(view.counts[move.target]))
         ways.append(Way(_value(move), " · ".join(label) or _("Play it"), move.color))
     if COLOR[card] is None:
         question = _("Choose a colour")
@@ -143,4 +139,4 @@ def _choice(name: str, card: Card, moves: list[Move], names: Sequence[str], coun
         question = _("Whose hand do you want?")
     else:
         question = _("Play %(card)s?") % {"card": card_name(card)}
-    return Choice(name, card, question, tuple(ways))
+    return Choice(name, card, question, tuple(ways), leaves_one=any(view.cards_left(move) == 1 for move in moves))

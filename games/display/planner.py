@@ -19,6 +19,7 @@ class PlanCard(NamedTuple):
     copy: int  # tells twins apart
     rank: int  # 0 if it is not in the plan
     step: str  # as the plan has it, if it does
+    twin: int  # which of the plan's equal steps it is
     opens: str  # the id of the choice that a tap shows, if any
 
     @property
@@ -60,12 +61,14 @@ def of(snapshot: Snapshot, me: Player | None) -> Planner | None:
     view = snapshot.view(me.number)
     if view.turn is None or view.seat in view.out:
         return None
-    cards, choices = [], {}
+    cards: list[PlanCard] = []
+    choices = {}
     for place, (card, (rank, step)) in enumerate(zip(view.hand, marks(view, me.plan), strict=True)):
         choice = None if rank else _choice(view, card, me.plan)
         if choice:
             choices[card] = choice
-        cards.append(PlanCard(card, 1 + place - view.hand.index(card), rank, step, choice.id if choice else ""))
+        copy, twin = 1 + place - view.hand.index(card), 1 + sum(earlier.step == step for earlier in cards)
+        cards.append(PlanCard(card, copy, rank, step, twin, choice.id if choice else ""))
     my_turn, late_uno = view.turn == view.seat, offered(view, "uno") is not None
     return Planner(cards, list(choices.values()), bool(me.plan), my_turn, late_uno, str(snapshot.version))
 

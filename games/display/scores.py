@@ -25,7 +25,8 @@ class RoundEnd(NamedTuple):
     winner: str
     points: int
     top: Card
-    hands: tuple[tuple[str, Cards, int], ...]  # the others' names, cards and points
+    target: int
+    hands: tuple[tuple[str, Cards, int], ...]  # each player's name, last cards and total, the leader first
 
 
 def score_sheet(view: View, names: Sequence[str]) -> ScoreSheet | None:
@@ -37,9 +38,6 @@ def score_sheet(view: View, names: Sequence[str]) -> ScoreSheet | None:
 
 def round_end(view: View, names: Sequence[str], top: Card, hands: Sequence[Cards]) -> RoundEnd:
     done = view.rounds[-1]
-    left = [
-        (name, engine.in_deck_order(hands[seat]), done.held[seat])
-        for seat, name in enumerate(names)
-        if seat != done.winner and hands[seat]
-    ]
-    return RoundEnd(len(view.rounds), names[done.winner], sum(done.held), top, tuple(left))
+    rows = [(name, engine.in_deck_order(hands[seat]), view.scores[seat]) for seat, name in enumerate(names)]
+    rows.sort(key=lambda row: -row[2])
+    return RoundEnd(len(view.rounds), names[done.winner], sum(done.held), top, view.rules.target, tuple(rows))

@@ -16,15 +16,16 @@ from games.snapshot import SPECTATOR_MOVES, Player, Snapshot, moment
 from . import ending, planner, rules, scores, sharing, story, waiting_room
 from .felt import felt
 from .hand import hand
+from .tips import tip
 from .turn_bar import is_last_chance, turn_bar
 
 
-class About(NamedTuple):
-    """What stays the same all through a game."""
+class Holder(NamedTuple):
+    """The row below the hand."""
 
-    terms: rules.Terms
-    seed_sha256: str
-    profiles: tuple[tuple[str, str], ...]  # each username, and the name at this table
+    name: str  # empty for somebody with no hand here
+    avatar: tuple[str, ...]
+    may_switch: bool
 
 
 class Tools(NamedTuple):
@@ -68,22 +69,21 @@ def render(
 ) -> str:
     """Draw the element `#table`, for a page or an update."""
     me = snapshot.player(user)
-    # A link from a mail opens nothing but its turn.
-    people = [] if turn_link else [player for player in snapshot.players if player.username]
-    profiles = tuple((player.username, player.name) for player in people)
     common = {
         "game": _public_facts(snapshot),
         "url": _address(snapshot.id),
         "me": me,
         "title": snapshot.title if me else "",
         "let_in": [(guest, by, moment(at), moment(back)) for guest, by, at, back in snapshot.let_in],
-        "about": About(rules.Terms.of(snapshot), snapshot.seed_sha256, profiles),
+        "terms": rules.Terms.of(snapshot),
         "csrf_token": csrf_token,
         "turn_link": turn_link,
     }
     if snapshot.position is None:
         return render_to_string("table/waiting.html", common | waiting_room.context(snapshot, me))
-    dealt = context(snapshot, me, bool(user and user.confirm_moves))
+    dealt = context(snapshot, me, user, linked=not turn_link)
+    name, avatar = (me.name, tuple(me.avatar)) if me and dealt["playing"] else ("", ())
+    dealt["holder"] = Holder(name, avatar, may_switch=bool(name) and not (turn_link or snapshot.against_bots))
     chats = me is not None and has_chat(snapshot)
     goes_on = goes_on_from(snapshot, user, elsewhere)
     hints, leads_from = dealt["playing"] and snapshot.against_bots, snapshot.id if elsewhere else ""
@@ -104,8 +104,11 @@ def _public_facts(snapshot: Snapshot) -> dict[str, Any]:
     return {name: getattr(snapshot, name) for name in names}
 
 
-def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dict[str, Any]:
-    """What the template draws of a game that has been dealt. Mail is written from this too."""
+def context(snapshot: Snapshot, me: Player | None, user: User | None = None, linked: bool = False) -> dict[str, Any]:
+    """What the template draws of a game that has been dealt. Mail is written from this too.
+
+    The ``user`` brings their settings, and with ``linked`` names lead to profiles.
+    """
     seat = me.number if me else None
     view, names = snapshot.view(seat), [player.name for player in snapshot.players]
     on_turn = None if view.turn is None else snapshot.players[view.turn]
@@ -115,12 +118,15 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
     since = me.last_move if me else snapshot.version - SPECTATOR_MOVES
     recap = recap_of(snapshot, me, since)
     ranks = [rank for rank, _step in planner.marks(view, me.plan)] if me and me.plan else []
-    held = hand(view, names, confirm, ranks)
+    newcomer = user is not None and user.newcomer
+    held = hand(view, names, bool(user and user.confirm_moves), ranks, may_plan=any(ranks) or not newcomer)
+    teaches = playing and user is not None and newcomer and user.wants_tips
+    latest = [line.text for line in recap if line.move == snapshot.version]
     return {
-        "felt": felt(view, names, snapshot.players, snapshot.called),
+        "felt": felt(view, names, snapshot.players, snapshot.called, linked),
         "hand": held,
-        "forced": me.forced if me and playing and not my_turn and not held.actions.late_uno else "",
-        "bar": turn_bar(view, snapshot.players, me),
+        "forced": me.forced if me and playing and not (my_turn or newcomer) else "",
+        "bar": turn_bar(view, snapshot.players, me, tip(view, names, snapshot.turn_number, recap) if teaches else ""),
         "playing": playing,
         "my_turn": my_turn,
         "on_turn": on_turn,
@@ -129,10 +135,11 @@ def context(snapshot: Snapshot, me: Player | None, confirm: bool = False) -> dic
         "deadline": None if snapshot.practice else moment(snapshot.deadline),
         "short_clock": snapshot.turn_seconds < SLOW_CLOCK,
         "can_give_time": waits_for is not None and snapshot.extensions < MAX_EXTENSIONS,
+        "more_time": on_turn.name if on_turn and snapshot.extensions else "",
         "reminder": _reminder(snapshot, waits_for) if waits_for else None,
         "ending": None if on_turn else ending.of(snapshot, me),
         "recap": recap,
-        "latest": " ".join(line.text for line in recap if line.move == snapshot.version),
+        "latest": " ".join(latest if on_turn else latest[:1]),  # the ending says the rest
         "recap_heading": RecapHeading(bool(me and since), max(0, snapshot.recent[0].number - since - 1) if me else 0),
         "scores": scores.score_sheet(view, names),
         "last_round": _last_round(snapshot, view, names, since) if on_turn and view.rounds else None,

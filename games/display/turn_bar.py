@@ -24,7 +24,12 @@ def is_last_chance(view: View, me: Player | None) -> bool:
     return me is not None and view.turn == me.number and me.misses >= MAX_MISSES - 1
 
 
-def turn_bar(view: View, players: list[Player], me: Player | None) -> TurnBar:
+def turn_bar(view: View, players: list[Player], me: Player | None, tip: str = "") -> TurnBar:
+    bar = _plain_bar(view, players, me)
+    return bar._replace(detail=tip, detail_id="tip") if tip else bar
+
+
+def _plain_bar(view: View, players: list[Player], me: Player | None) -> TurnBar:
     if view.turn is None:
         won = me is not None and view.winner == me.number
         return TurnBar("won" if won else "over", story.result(view, [player.name for player in players]))

@@ -56,7 +56,8 @@ def change_plan(table: Table, user: User, posted: QueryDict) -> None:
     if "add" in posted:
         plans.add(table, user, _steps(str(posted["add"]).split()))
     elif "drop" in posted:
-        plans.drop(table, user, str(posted["drop"]))
+        step, _hash, twin = str(posted["drop"]).partition("#")
+        plans.drop(table, user, step, whole_number(twin))
     else:
         plans.replace(table, user, _steps([step for step in posted.getlist("plan") if step]))
 

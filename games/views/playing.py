@@ -18,13 +18,14 @@ from accounts.sessions import logged_in, viewer
 from accounts.views import page_or_post
 from games import hooks
 from games.display import planner, story, table as table_display
+from games.display.rules import Terms
 from games.forms.moves import change_plan, read_move, whole_number
 from games.forms.orders import GameOrdersForm, OneMoreOrderForm
 from games.models import Game, Seat, Status
 from games.services import access
 from games.services.play import stand_ins, turns
 from games.services.play.lock import Table, locked
-from games.services.players import own_games
+from games.services.players import changes, own_games
 from games.services.refusals import Refused
 from games.services.seating import opening
 from games.snapshot import Entry, Snapshot
@@ -58,6 +59,8 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
         "table": table_display.render(snapshot, user, get_token(request), elsewhere, beside.get("unread", 0)),
         "waiting": elsewhere + 1 if table_display.counts_as_waiting(snapshot, user) else elsewhere,
         "refusal": refusal,
+        "terms": Terms.of(snapshot),
+        "seed_sha256": snapshot.seed_sha256,
         "typed": request.POST,
         "planner": planner.of(snapshot, me),
         "planning": "plan" in request.GET or "planning" in request.POST,
@@ -74,10 +77,10 @@ def _for_the_seated(snapshot: Snapshot, seat: Seat) -> dict[str, Any]:
     waiting = snapshot.status == Status.WAITING
     return {
         "seated": True,
-        "over": seat.game.finished_at is not None,
         "before_deal": waiting,
         "short_clock": not seat.game.slow,
         "brisk": snapshot.brisk,
+        "shows_orders": not seat.game.finished_at and not waiting and not (seat.user and seat.user.newcomer),
         "has_own_orders": seat.orders is not None,
         "orders": GameOrdersForm(initial={"orders": seat.standing_orders()}),
         "can_invite": waiting and len(snapshot.players) < snapshot.size,
@@ -173,3 +176,11 @@ def rematch(request: HttpRequest, table: Table) -> HttpResponse:
 def next_game(request: HttpRequest) -> HttpResponse:
     waiting = own_games.waiting_for(logged_in(request).pk)[:2]
     return redirect(next((game for game in waiting if game.pk != request.GET.get("after")), "my_games"))
+
+
+@login_required
+@page_or_post
+def end_tips(request: HttpRequest, game_id: str) -> HttpResponse:
+    if request.method == "POST":
+        changes.prefer(logged_in(request), wants_tips=False)
+    return redirect("game", game_id)

@@ -28,7 +28,7 @@ function toggle(link) {
 }
 
 function keepFocusIn(choice, event) {
-  const controls = [...choice.querySelectorAll("button, a")];
+  const controls = [...choice.querySelectorAll("button, a, summary"), ...document.querySelectorAll("#uno")];
   const place = controls.indexOf(document.activeElement) + (event.shiftKey ? controls.length - 1 : 1);
   controls[place % controls.length].focus();
   event.preventDefault();
@@ -44,7 +44,7 @@ document.addEventListener("click", (event) => {
 
 // Not a click, which iOS does not report on a plain part of the page.
 document.addEventListener("pointerdown", ({ target }) => {
-  if (!target.closest(".popup, .backdrop, [data-opens]")) closePopup();
+  if (!target.closest(".popup, .backdrop, [data-opens], #uno-call")) closePopup();
 });
 
 document.addEventListener("keydown", (event) => {

@@ -4,6 +4,7 @@ import { showWaiting } from "./badge.js";
 import "./countdown.js";
 import { byId } from "./dom.js";
 import "./popups.js";
+import "./text-size.js";
 
 document.documentElement.classList.add("scripts");
 document.documentElement.classList.toggle("shares", "share" in navigator);

@@ -9,7 +9,7 @@ _TEXTS = """const texts = [];
     const holder = walker.currentNode.parentElement;
     const shown = holder.matches("option") ? holder.selected && holder.closest("select").checkVisibility()
       : holder.checkVisibility({ visibilityProperty: true })
-        && !(holder.matches("details:not([open])") || holder.closest(".unseen, .skip, .caught"));
+        && !(holder.matches("details:not([open])") || holder.closest(".unseen, .skip"));
     if (shown && walker.currentNode.data.trim()) texts.push(walker.currentNode);
   }"""
 

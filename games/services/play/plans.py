@@ -33,12 +33,12 @@ def add(table: Table, user: User, steps: Sequence[str]) -> None:
     replace(table, user, plan)
 
 
-def drop(table: Table, user: User, step: str) -> None:
-    """Take a step out of the plan; of twins, the later one."""
-    backwards = table.seat_of(user).plan[::-1]
-    if step in backwards:
-        backwards.remove(step)
-    replace(table, user, backwards[::-1])
+def drop(table: Table, user: User, step: str, twin: int | None = None) -> None:
+    """Take a step out of the plan. Of twins it takes that one, counting from 1, or else the last."""
+    plan = list(table.seat_of(user).plan)
+    if places := [place for place, each in enumerate(plan) if each == step]:
+        del plan[places[min(twin or len(places), len(places)) - 1]]
+    replace(table, user, plan)
 
 
 def keep_up(table: Table, events: Sequence[Event]) -> None:

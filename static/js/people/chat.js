@@ -16,7 +16,7 @@ let onScreen = false;
 // Clear of the piles: beside a seat above them, and below a seat at the side.
 function roomBeside(place) {
   const box = boxOf(place);
-  if (place.closest(".top")) return { ...box, left: box.left + boxOf(place.firstElementChild).width / 2 + 64 };
+  if (place.closest(".top")) return { ...box, left: box.left + boxOf(place.querySelector(".fan")).width / 2 + 64 };
   return place.closest(".left, .right") ? { ...box, top: box.top + box.height / 2 + 24 } : box;
 }
 

@@ -27,7 +27,7 @@ function turn(chosen) {
 
 function onKey(event) {
   const { key, target } = event;
-  const isTyping = target.matches("select, textarea, input:not(#uno)");
+  const isTyping = target.matches("select, textarea, input:not([name=uno])");
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
   if (key === "?") return document.getElementById("open-keys").click();
   const choice = document.querySelector(".choice[data-open]");
@@ -41,7 +41,7 @@ function onKey(event) {
     row[place < 0 ? (step > 0 ? 0 : row.length - 1) : (place + step + row.length) % row.length].focus();
     return event.preventDefault();
   }
-  const selector = !choice && PRESSES[key.toLowerCase()];
+  const selector = (!choice || key.toLowerCase() === "u") && PRESSES[key.toLowerCase()];
   const control = /^[1-9]$/.test(key) ? row[key - 1] : selector && all(selector).find(isShown);
   // Unlike the focus, a key does not follow its card, so it waits for one that has just changed, as a finger does.
   if (!control || event.repeat || control.hasAttribute("data-fresh")) return;

@@ -10,6 +10,7 @@ const room = document.querySelector(".room");
 const alerts = byId("alerts");
 let saved = Promise.resolve();
 let unanswered = 0; // taps
+const dropped = new Map(); // for each card, where among its twins one was last tapped out
 
 export const isPlanning = () => room.classList.contains("planning");
 // An update brings the table alone. The planner comes with the whole page.
@@ -22,7 +23,17 @@ function show(open) {
   focusInPlace(open ? byId("planner-heading") : (byId("open-plan") ?? byId("status")));
 }
 
-export function closePlannerIfGone() {
+// The site marks the first of equal cards. Here the one that was tapped out of the plan is the one left unmarked.
+function showDropped() {
+  for (const [card, place] of dropped) {
+    const twins = [...document.querySelectorAll(`#plan-cards > [id^="plan-${card}-"]`)];
+    const free = twins.find((twin) => !twin.querySelector(".rank"));
+    if (twins.indexOf(free) > place) twins[place].before(free);
+  }
+}
+
+export function plannerRedrawn() {
+  showDropped();
   if (isPlanning() && !byId("planner")) show(false);
 }
 
@@ -30,6 +41,10 @@ export function planQuietly(live, afterClosing) {
   // In the order of the taps, which is the plan's.
   async function save(form, button) {
     const body = bodyOf(form);
+    const card = button.value.split(/[ :#]/)[0];
+    const twins = [...form.querySelectorAll(`li[id^="plan-${card}-"]`)];
+    if (button.name === "drop") dropped.set(card, twins.indexOf(button.parentElement));
+    else dropped.delete(card);
     button.setAttribute("data-sent", "");
     if (button.closest(".choice")) settle(); // a second tap would fall through to the cards
     closePopup();

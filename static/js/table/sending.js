@@ -107,7 +107,7 @@ export function sendQuietly(live, showPage) {
 
   room.addEventListener("click", ({ target }) => {
     // The card has left without the call, so that follows it.
-    if (target.id === "uno" && isMoving()) next = { body: new URLSearchParams({ move: "action=uno" }) };
+    if (target.name === "uno" && isMoving()) next = { body: new URLSearchParams({ move: "action=uno" }) };
   });
   room.addEventListener("submit", (event) => {
     const form = event.target;

@@ -4,7 +4,7 @@
 const SETTLING = 350;
 // Calling UNO is never a mistake, and there is a race for it. Nor is opening the planner.
 const CONTROLS = [
-  ".board :is(button, a, summary, #draw-pile):not(#late-uno, #open-plan)",
+  ".board :is(button, a, summary, #draw-pile):not(#late-uno, #open-plan, #open-rules)",
   "#chosen button, #plan-cards :is(button, a), #close-plan, #questions button",
 ].join();
 

@@ -7,11 +7,12 @@ import { keepLive } from "../live.js";
 import { morph, parse } from "../morph.js";
 import { animate, isMine } from "./motion.js";
 import { goOnAfterPlanning, goOnIfDone } from "./onward.js";
-import { closePlannerIfGone, isPlannerBehind, planQuietly } from "./planner.js";
+import { plannerRedrawn, isPlannerBehind, planQuietly } from "./planner.js";
 import "./round-end.js";
 import { isMoving, liftedBox, sendQuietly, tableChanged } from "./sending.js";
 import { cue, showMuted } from "./sound.js";
 import { steadily } from "./steady.js";
+import { isLarge } from "../text-size.js";
 
 const room = document.querySelector(".room");
 const table = byId("table");
@@ -58,6 +59,14 @@ function redraw(fresh) {
   goOnIfDone();
 }
 
+function bringIntoView() {
+  if (isLarge() && byId("hand")) byId("ring").scrollIntoView();
+  else scrollTo(0, 0);
+  // Beside the felt there is room for what a phone keeps folded.
+  for (const fold of table.querySelectorAll("#recap, #scores"))
+    fold.open ||= fold.offsetLeft > byId("felt").offsetWidth;
+}
+
 function showTable(fresh) {
   if (Number(fresh.dataset.revision) < Number(table.dataset.revision)) return;
   const { version, status, turn } = table.dataset;
@@ -65,13 +74,14 @@ function showTable(fresh) {
   const lifted = liftedBox();
   redraw(fresh);
   if (table.dataset.version === version && table.dataset.status === status) return;
+  if (status === "waiting") bringIntoView(); // a live clock is running, wherever they have scrolled to
   stopCatchingUp();
   seen(table.dataset.version);
   if (alerts.contains(document.activeElement)) focusInPlace(byId("status"));
   alerts.replaceChildren();
   const lines = [...table.querySelectorAll("#recap li")];
   const news = lines.filter((line) => status === "waiting" || Number(line.dataset.move) > Number(version));
-  announce([...news, byId("status"), byId("prompt")]);
+  announce([...news, byId("status"), byId("prompt") ?? byId("tip")]);
   animate(news, held, lifted);
   const heard = news.filter((line) => line.dataset.kind !== "win" || isMine(line)).map((line) => line.dataset.kind);
   cue(...heard, "myTurn" in table.dataset && table.dataset.turn !== turn && "turn");
@@ -84,7 +94,7 @@ function showPage(page) {
     if (fresh && region === table) showTable(fresh);
     else if (fresh) steadily(() => morph(region, fresh));
   }
-  closePlannerIfGone();
+  plannerRedrawn();
   document.dispatchEvent(new CustomEvent("page-refreshed", { detail: { announce } }));
 }
 
@@ -100,4 +110,5 @@ document.addEventListener("hurry", () => "myTurn" in table.dataset && cue("hurry
 
 sendQuietly(live, showPage);
 planQuietly(live, goOnAfterPlanning);
+if (!location.hash && !scrollY) requestAnimationFrame(bringIntoView);
 catchUp(room.dataset.skip);
