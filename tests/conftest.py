@@ -2,6 +2,7 @@ import gc
 import os
 import secrets
 from hashlib import sha256
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -14,6 +15,13 @@ from tests.support.sites import Site
 SAMPLED = {"browser", "faults", "install", "stack", "stored"}
 # In the environment, so that xdist's workers inherit it.
 SEED = os.environ["SEED"] = os.environ.get("SEED") or str(secrets.randbelow(1_000_000))
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):  # xdist's workers share the first process's
+        folder = TemporaryDirectory(prefix="unosite-run-")
+        config.add_cleanup(folder.cleanup)
+        os.environ["TEST_RUN_FOLDER"] = folder.name
 
 
 def pytest_report_header():

@@ -18,6 +18,7 @@ class Stage(Site):
     def __init__(self, folder):
         self.receiver = Receiver()
         super().__init__(folder, UNO_NOTIFY_HOSTS=self.receiver.host)
+        self.migrated()
         self.seed = self.folder / "seed"
         command = [sys.executable, "-m", "tests.browser.launcher", self.seed, "--port", self.port]
         self.server = Process(command, self.folder / "serve.log", self.port, env=self.env, cwd=ROOT)

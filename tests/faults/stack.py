@@ -46,7 +46,7 @@ class Stack:
         self.site = Site(
             folder, EMAIL_URL=self.mailbox.url, UNO_NOTIFY_HOSTS=self.receiver.host, UNO_WATCH_ADDRESS="on", **env
         )
-        self.stage = Backstage(self.site)
+        self.stage = Backstage(self.site.migrated())
         self.servers, self.urls, self.log_starts = [self.site.serve()], [self.site.url] * 2, {}
         self.sweepers = self.servers
 

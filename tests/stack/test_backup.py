@@ -36,7 +36,8 @@ def tables(path):
 
 
 def test_a_running_site_moves_to_postgresql_with_its_logins_and_games(new_site, postgres, tmp_path):
-    old, new, file = new_site(), new_site(DATABASE_URL=postgres.new_database()), tmp_path / "site.backup"
+    old, new = new_site().migrated(), new_site(DATABASE_URL=postgres.new_database())
+    file = tmp_path / "site.backup"
     old.serve()
     people = [Remote(old.url, name).sign_up() for name in ("Ana", "Rui")]
     game = people[0].start_game(people[1], turn_seconds=600)
@@ -98,11 +99,10 @@ def test_every_value_and_id_survives_the_way_to_postgresql_and_back(new_site, po
 
 
 def test_a_row_may_name_one_that_comes_later_in_the_file(new_site, postgres, tmp_path):
-    new_site().python(f"""
+    new_site().migrated().python(f"""
         from django.core.management import call_command
         from tests.support.scenes import dealt, person
 
-        call_command("migrate")
         early, late = sorted((dealt(person(name), bots=["casual"]) for name in ("Ana", "Rui")), key=str)
         early.original = late
         early.save()
@@ -118,7 +118,7 @@ def test_a_row_may_name_one_that_comes_later_in_the_file(new_site, postgres, tmp
 
 def test_a_backup_is_one_moment_and_holds_up_no_writer(new_site, postgres, tmp_path):
     for name, url in (("sqlite", ""), ("postgresql", postgres.new_database())):
-        new_site(DATABASE_URL=url).python(f"""
+        new_site(DATABASE_URL=url).migrated().python(f"""
             from concurrent.futures import ThreadPoolExecutor
             from django.core.management import call_command
             from unosite.backup import archive

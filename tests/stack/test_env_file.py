@@ -112,7 +112,7 @@ def test_the_applications_read_it_and_it_beats_the_environment(new_site, redis_s
 
 def test_serve_takes_its_address_from_the_file_or_else_its_own(new_site, tmp_path):
     file = tmp_path / "unosite.env"
-    site = new_site(UNO_ENV_FILE=str(file))
+    site = new_site(UNO_ENV_FILE=str(file)).migrated()
     del site.env["UNO_SITE_URL"]
     for line, address in (("UNO_SITE_URL=http://localhost:1", "http://localhost:1"), ("", site.url)):
         file.write_text(line)
@@ -124,7 +124,7 @@ def test_serve_takes_its_address_from_the_file_or_else_its_own(new_site, tmp_pat
 
 def test_the_manuals_function_backs_up_the_database_in_the_file(new_site, postgres, tmp_path):
     site, file, url = new_site(), tmp_path / "unosite.env", postgres.new_database()
-    site.command("migrate")  # the SQLite file that a move leaves behind
+    site.migrated()  # the SQLite file that a move leaves behind
     file.write_text(f"DATABASE_URL={url.replace('uno@', 'uno:hunter2$x y@')}?sslmode=prefer&connect_timeout=5\n")
     [function] = re.findall(r"^unosite\(\) .*", (ROOT / "docs/hosting.md").read_text(), re.MULTILINE)
     for shipped, here in {

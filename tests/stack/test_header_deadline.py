@@ -25,7 +25,7 @@ def dropped_while_dripping(client):
 
 
 def test_only_unfinished_headers_cost_the_connection(new_site):
-    site = new_site()
+    site = new_site().migrated()
     site.serve()
     with ExitStack() as held:
 

@@ -26,7 +26,7 @@ class Proxied:
         self.site.env |= {"UNO_WATCH_ADDRESS": "on", "SSL_CERT_FILE": authority}
         self.proxy = self.start_proxy(port)
         self.site.processes.append(self.proxy)
-        self.server = self.site.serve()
+        self.server = self.site.migrated().serve()
 
     def start_proxy(self, port):
         config = (ROOT / "deploy/nginx.conf").read_text()

@@ -32,7 +32,7 @@ def test_a_game_is_played_with_a_certificate_that_the_url_names(new_site, postgr
 
 def test_a_certificate_that_the_system_trusts_is_taken(new_site, tls_redis):
     url, public = tls_redis("127.0.0.1")
-    site = new_site(REDIS_URL=url, SSL_CERT_FILE=public)
+    site = new_site(REDIS_URL=url, SSL_CERT_FILE=public).migrated()
     site.serve()
     site.start("worker")
     site.start("beat")
@@ -48,6 +48,6 @@ def test_a_wrong_certificate_is_named_by_every_process(new_site, tls_redis, faul
         "another host's": {"REDIS_URL": url, "SSL_CERT_FILE": public},
         "another host's, named in the URL": {"REDIS_URL": f"{url}?ssl_ca_certs={public}"},
     }
-    site = new_site(**settings[fault])
+    site = new_site(**settings[fault]).migrated()
     for process in (site.serve(), site.start("worker"), site.start("beat")):
         wait_for(lambda process=process: "certificate verify failed" in process.output(), process.log.name)

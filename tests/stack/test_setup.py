@@ -87,7 +87,7 @@ def test_a_site_already_in_latin1_can_move_out(new_site, postgres, tmp_path):
 
 @pytest.mark.parametrize("key", ["x", "x" * 60])
 def test_a_weak_secret_key_only_warns(new_site, key):
-    site = new_site(UNO_SECRET_KEY=key)
+    site = new_site(UNO_SECRET_KEY=key).migrated()
     assert "is weak" in site.serve().output()
     assert Remote(site.url, "Ana").get("/rules/").status_code == 200
 

@@ -22,13 +22,11 @@ def sweep_side_by_side(kind):
     from datetime import timedelta
 
     from django.conf import settings
-    from django.core.management import call_command
 
     from accounts.mail import letters, outbox
     from games.notify.transports import by_mail
     from tests.support.scenes import dealt, person
 
-    call_command("migrate", verbosity=0)
     settings.EMAIL_TIMEOUT, outbox.LEASE, outbox.RENEW_SECONDS = 1, timedelta(seconds=1.5), 0.1
     rui = person("Rui")
     if kind == "letter":
@@ -47,7 +45,7 @@ def sweep_side_by_side(kind):
 @pytest.mark.parametrize("kind", ["letter", "turn"])
 def test_it_gets_one_copy_however_long_it_takes_after_data(new_site, kind):
     mailbox = SlowMailbox()
-    inside = Inside(new_site(EMAIL_URL=mailbox.url), __name__)
+    inside = Inside(new_site(EMAIL_URL=mailbox.url).migrated(), __name__)
     try:
         assert (inside.sweep_side_by_side(kind), len(mailbox.messages)) == (0, 1)
     finally:

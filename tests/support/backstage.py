@@ -91,7 +91,7 @@ class Backstage(Inside):
 @contextmanager
 def served(site):
     """The site's `Backstage`, for as long as its server runs."""
-    stage = Backstage(site)
+    stage = Backstage(site.migrated())
     try:
         site.serve()
         yield stage

@@ -2,10 +2,13 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
 from pathlib import Path
+
+from filelock import FileLock
 
 from unosite.config.environment import cookie_prefix
 
@@ -26,6 +29,14 @@ class Site:
         # A server would call its UNO_SITE_URL, and some tests give one that is not theirs.
         own["UNO_WATCH_ADDRESS"] = "off"
         self.env = inherited | own | {"DJANGO_SETTINGS_MODULE": "unosite.settings"} | env
+
+    def migrated(self):
+        """Give a site on SQLite a copy of an empty, migrated database, since migrating one takes seconds."""
+        if not self.env.get("DATABASE_URL"):
+            data = Path(self.env["UNO_DATA_DIR"])
+            data.mkdir(mode=0o700)
+            shutil.copy(_empty_database(), data)
+        return self
 
     def start(self, *words, port=None):
         """Run ``unosite WORDS`` in the background: "worker" or "beat", say."""
@@ -74,3 +85,14 @@ class Site:
     def stop(self):
         for process in self.processes:
             process.kill()
+
+
+def _empty_database():
+    """Migrate once for the whole test run, in whichever worker asks first."""
+    folder = Path(os.environ["TEST_RUN_FOLDER"])
+    database = folder / "unosite.sqlite3"
+    with FileLock(folder / "lock"):
+        if not database.exists():
+            Site(folder).command("migrate")  # which ends by closing it, and so leaves nothing in SQLite's log
+            (folder / "data" / database.name).rename(database)
+    return database
