@@ -1,3 +1,6 @@
+from contextlib import ExitStack
+from functools import cache
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -23,21 +26,43 @@ ARGUMENTS = [
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+SHELL = "chromium-headless-shell"
+# The shell refuses notifications outright, so the table would never show its offer of them.
+NOT_YET_ASKED = 'Object.defineProperty(Notification, "permission", { value: "default" })'
 
 
 # Playwright's event loop must be gone before another package's tests use the ORM.
 @pytest.fixture(scope="package")
-def chromium():
+def launched():
+    """Gives the running browser of a program, which starts when it is first asked for."""
     need("chromium")
     expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find("chromium"), args=ARGUMENTS)
-        yield browser
-        browser.close()
+    with sync_playwright() as playwright, ExitStack() as browsers:
+
+        @cache
+        def launch(program):
+            browser = playwright.chromium.launch(executable_path=find(program), args=ARGUMENTS)
+            return browsers.enter_context(browser)
+
+        yield launch
+
+
+@pytest.fixture
+def new_context(launched, request):
+    """Makes private windows, if it can in Chromium's headless shell, which takes a quarter less processor time."""
+    if request.node.get_closest_marker("full_chromium") or not find(SHELL):
+        return launched("chromium").new_context
+
+    def in_the_shell(**options):
+        context = launched(SHELL).new_context(**options)
+        context.add_init_script(NOT_YET_ASKED)
+        return context
+
+    return in_the_shell
 
 
 @pytest.fixture(scope="package")
-def site(chromium, tmp_path_factory):
+def site(launched, tmp_path_factory):
     site = Stage(tmp_path_factory.mktemp("site"))
     yield site
     site.stop()
@@ -59,13 +84,13 @@ def scene(site, backstage):
 
 
 @pytest.fixture
-def visit(chromium, site, scene):
+def visit(new_context, site, scene):
     """Opens a browser, logged in if given a name. Any console error, page error or third party fails the test."""
     players = []
 
     def open_browser(name=None, kind=Player, **options):
         options = {"locale": "en-GB", "timezone_id": "UTC", "reduced_motion": "reduce", **options}
-        context = chromium.new_context(base_url=site.url, **options)
+        context = new_context(base_url=site.url, **options)
         context.set_default_timeout(PATIENCE_MS)
         if name:
             cookie, session = next(iter(site.cookies(scene.session(name)).items()))

@@ -1,5 +1,6 @@
 """What a browser brings with it, and what it must fetch."""
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -29,6 +30,7 @@ def test_a_chosen_theme_wins_over_the_devices(visit, scene):
     assert (background("light", "dark"), background("dark", "light")) == (light, dark)
 
 
+@pytest.mark.full_chromium
 def test_a_first_visit_to_the_table_is_at_most_100_kb(visit, scene):
     game = scene.dealt("Ana", *(f"Player{number}" for number in range(9)))
     ana, fetched = visit("Ana"), []

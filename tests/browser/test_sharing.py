@@ -49,6 +49,7 @@ def test_the_qr_code_draws_the_invite_link(visit, scene):
     assert ana(".qr svg").evaluate(READ_SQUARES) == [list(row) for row in code.matrix_iter(border=3)]
 
 
+@pytest.mark.full_chromium
 def test_the_browser_finds_the_site_fit_for_a_home_screen(visit):
     visitor = visit().go("/")
     devtools = visitor.context.new_cdp_session(visitor.page)

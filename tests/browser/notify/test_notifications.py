@@ -9,6 +9,8 @@ from tests.browser.audit import Audit
 from tests.browser.players import PHONE, Toucher
 from tests.support.receivers import Phone
 
+pytestmark = pytest.mark.full_chromium
+
 HANDS = {"Ana": "red-1 red-2 blue-3", "Rui": "red-7 red-8 blue-9"}
 SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
   .map(({ title, tag, data }) => ({ title, tag, data }))"""
