@@ -12,7 +12,7 @@ from tests.support.services import Mailbox, Postgres, Redis
 from tests.support.sites import Site
 
 # These folders' tests cost seconds each, so `make test` runs only those that are marked `sample`.
-SAMPLED = {"browser", "faults", "install", "stack", "stored"}
+SAMPLED = ["install", "stack", "stored", "faults", "browser"]
 # In the environment, so that xdist's workers inherit it.
 SEED = os.environ["SEED"] = os.environ.get("SEED") or str(secrets.randbelow(1_000_000))
 
@@ -33,13 +33,23 @@ def pytest_terminal_summary(terminalreporter, exitstatus):
         terminalreporter.write_line(f"To run in this order again, set SEED={SEED}")
 
 
-# First, so that pytest and pytest-django can still group the tests that share a parameter or a kind of database.
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if SAMPLED & set(item.nodeid.partition("::")[0].split("/")) and not item.get_closest_marker("sample"):
+        if folder_of(item) in SAMPLED and not item.get_closest_marker("sample"):
             item.add_marker("more")
     shuffle(items)
+    yield  # to pytest and pytest-django, which group the tests that share a parameter or a kind of database
+    items.sort(key=longest_first)
+
+
+def folder_of(item):
+    return item.nodeid.removeprefix("tests/").partition("/")[0]
+
+
+def longest_first(item):
+    """Place the folders with long files first, so that no worker is left with one when the others have finished."""
+    return SAMPLED.index(folder_of(item)) if folder_of(item) in SAMPLED else len(SAMPLED)
 
 
 def shuffle(items):
