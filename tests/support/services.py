@@ -19,9 +19,14 @@ from aiosmtpd.smtp import AuthResult
 from .processes import Process, find, free_port, wait_for
 
 
+def _folder_in_memory():
+    """Find one with room to spare, if there is any: a disk takes seconds to delete a cluster's thousands of files."""
+    return "/dev/shm" if os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > 4 * 2**30 else None
+
+
 class Postgres:
     def __init__(self, durable=False):
-        self.folder = Path(tempfile.mkdtemp(prefix="unosite-postgres-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="unosite-postgres-", dir=None if durable else _folder_in_memory()))
         self.port, self.numbers = free_port(), count()
         options = {"cwd": self.folder}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
