@@ -12,7 +12,8 @@ def submit(client, shown, button, **typed):
 
 def press(client, shown, pressed, typed=None, fill=None):
     """``fill`` is for the fields of any form that are empty."""
-    form = page(shown).find(id=pressed["form"]) if pressed.has_attr("form") else pressed.find_parent("form")
+    *_, document = pressed.parents
+    form = document.find(id=pressed["form"]) if pressed.has_attr("form") else pressed.find_parent("form")
     fields = {}
     for field in form.select("input[name], select[name]"):
         if field.name == "select":
