@@ -80,10 +80,8 @@ def placings(snapshot: Snapshot) -> list[Placing]:
         return []
     rows = []
     for place, player in zip(snapshot.places, snapshot.players, strict=True):
-        view, rating = snapshot.view(player.number), (player.rating, player.rating_change)
-        rows.append(
-            Placing(place + 1, player.name, player.avatar, view.hand, _standing(view), *rating, player.username)
-        )
+        view, more = snapshot.view(player.number), (player.rating, player.rating_change, player.username)
+        rows.append(Placing(place + 1, player.name, player.avatar, view.hand, _standing(view), *more))
     return sorted(rows, key=lambda row: row.place)
 
 

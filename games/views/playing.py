@@ -178,9 +178,6 @@ def next_game(request: HttpRequest) -> HttpResponse:
     return redirect(next((game for game in waiting if game.pk != request.GET.get("after")), "my_games"))
 
 
-@login_required
-@page_or_post
-def end_tips(request: HttpRequest, game_id: str) -> HttpResponse:
-    if request.method == "POST":
-        changes.prefer(logged_in(request), wants_tips=False)
-    return redirect("game", game_id)
+@at_table
+def end_tips(request: HttpRequest, table: Table) -> None:
+    changes.prefer(logged_in(request), wants_tips=False)

@@ -4,6 +4,7 @@ Nothing done here is pushed to open pages.
 """
 
 from datetime import timedelta
+from urllib.parse import urlsplit
 
 from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
@@ -20,10 +21,12 @@ from accounts.models import Block, User
 from games.models import Game
 from games.notify import turn_links
 from games.people import chat
+from games.people.views.preferences import SECTIONS
 from games.services.play import turns
 from games.services.play.lock import locked
 from games.services.seating import opening, waiting_room
 from tests.support import scenes
+from tests.support.routes import World, all_routes, ask
 from tests.support.stage import verify_games  # noqa: F401
 
 
@@ -150,3 +153,34 @@ def plan(name, path):
 def out_of_time(path):
     """The site's own clock finds that the running turn is over."""
     Game.objects.filter(pk=_game(path).pk).update(deadline=timezone.now(), due_at=timezone.now())
+
+
+def languages():
+    return [code for code, _name in settings.LANGUAGES]
+
+
+def club_at_play(*names):
+    """A club with three games behind it, one being played, and some talk."""
+    people = [*map(_user, names)]
+    made = scenes.club_of(*people)
+    for winner in people[:3]:
+        scenes.win(scenes.club_deal(made)[0], winner)
+    scenes.club_deal(made)
+    for user in people[1:3]:
+        made.messages.create(user=user, text="Good game!")
+    return made.get_absolute_url()
+
+
+def every_page(reader):
+    """The reader's username, and an address for each page that some route shows them."""
+    world, client, found = World(), Client(headers={"Host": urlsplit(settings.UNO_SITE_URL).netloc}), {}
+    User.objects.update(language="")
+    if user := {"Owner": world.owner, "guest": world.child}.get(reader):
+        client.force_login(user)
+    games = ("with_child", "childs_table") if reader == "guest" else ("running", "waiting", "finished", "public")
+    paths = [world.path(route, game) for route in all_routes() if "/admin/" not in route for game in games]
+    for path in dict.fromkeys([*paths, *(f"/settings/{section}/" for section in SECTIONS)]):
+        response = ask(client, "get", path)
+        if response.status_code in (200, 404, 410) and response.get("Content-Type", "").startswith("text/html"):
+            found.setdefault(path if response.status_code == 200 else response.status_code, path)
+    return user and user.username, list(found.values())

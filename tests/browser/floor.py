@@ -11,7 +11,8 @@ PROPERTIES = """
     -webkit-user-select align-content align-items align-self animation aspect-ratio background background-image
     background-repeat background-size border border-collapse border-color border-left border-radius border-top
     border-width bottom box-shadow box-sizing clip-path color color-scheme column-gap content cursor display fill filter
-    flex flex-basis flex-direction flex-flow float flex-wrap font font-size font-style font-variant-numeric font-weight gap grid-area
+    flex flex-basis flex-direction flex-flow flex-wrap float font font-size font-style font-variant-numeric
+    font-weight gap grid-area
     grid-column grid-row grid-template grid-template-areas grid-template-columns grid-template-rows height inset
     justify-content justify-items left letter-spacing line-height list-style margin margin-bottom margin-inline
     margin-left margin-right margin-top max-height max-width min-height min-width opacity order outline outline-color

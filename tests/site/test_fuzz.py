@@ -83,6 +83,7 @@ FORMS = [
     ("/settings/delete/", {"password": "wrong"}, ""),
     (GAME + "move/", MOVE, ""),
     (GAME + "time/", {"turn": 1}, ""),
+    (GAME + "tips/", {}, ""),
     (GAME + "orders/", {"orders": "draw"}, ""),
     (GAME + "orders/", {"also": "draw"}, ""),
     *((GAME + "plan/", {field: "wild:red", "planning": "on"}, "") for field in ("plan", "add", "drop")),

@@ -90,6 +90,7 @@ EXPECTED = [
     (GAME + "time/", "public", ONWARD, "login 422 302 422", {"turn": 1}),
     (GAME + "plan/", "running", ONWARD, SEATED_ACT),
     (GAME + "plan/", "public", ONWARD, "login 422 302 302"),
+    (GAME + "tips/", "running", ONWARD, SEATED_ACT),
     (GAME + "orders/", "running", ONWARD, SEATED_ACT),
     (GAME + "orders/", "public", ONWARD, "login 422 302 302"),
     (GAME + "chat/", "running", ONWARD, SEATED_ACT, {"text": "hi"}),

@@ -60,7 +60,7 @@ function redraw(fresh) {
 }
 
 function bringIntoView() {
-  if (isLarge() && byId("hand")) byId("ring").scrollIntoView();
+  if (isLarge() && byId("hand")) byId("top-card").scrollIntoView();
   else scrollTo(0, 0);
   // Beside the felt there is room for what a phone keeps folded.
   for (const fold of table.querySelectorAll("#recap, #scores"))

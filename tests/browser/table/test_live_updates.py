@@ -39,12 +39,12 @@ def test_what_is_typed_while_a_message_is_on_its_way_is_all_that_stays(visit, sc
 
 def test_focus_and_an_open_fold_stay_when_the_hand_grows(visit, scene, rui):
     ana = visit("Ana").watch(game := scene.arranged(HANDS, options={"stacking": "off"}))
-    ana("#details summary").click()
+    ana("#recap summary").click()
     ana.card("wild").focus()
     rui.play(game, "red-draw2")
     expect(ana("#hand li")).to_have_count(5)
     expect(ana.card("wild")).to_be_focused()
-    expect(ana("#details")).to_have_attribute("open", "")
+    expect(ana("#recap")).to_have_attribute("open", "")
 
 
 def test_an_open_choice_and_a_ticked_uno_survive_a_move_and_still_play(visit, scene, rui):

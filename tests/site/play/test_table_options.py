@@ -111,7 +111,7 @@ def match(ana, rui):
 def test_a_match_deals_again_and_keeps_a_score_sheet(match, ana, rui):
     assert (match.status, match.on_turn, [len(hand) for hand in match.state().hands]) == ("playing", ana, [7, 7])
     page = look(rui, match)
-    assert words(page, "#scores h2") == "Round 2, playing to 100 points"
+    assert words(page, "#scores summary") == "Round 2 · first to 100 points"
     assert (words(page, "#scores tbody"), words(page, "#scores dl")) == ("Ana 0 Rui 73", "Round 1 · Rui 73 points")
 
 
@@ -119,7 +119,7 @@ def test_somebody_who_was_away_reads_how_the_round_ended_until_they_move(match, 
     clock.run()
     assert "Rui went out and scored 73 points." in collect()[0].body
     assert words(look(ana, match), "#last-round") == "Round 1 went to Rui, for 73 points."
-    assert words(look(ana, match), ".round-end li") == "Ana 73 points"
+    assert words(look(ana, match), ".round-end ul") == "Rui 73 / 100 Ana 0 / 100"
     make(match, ana, "draw")
     assert not look(ana, match).select("#last-round")
 
@@ -133,7 +133,7 @@ def test_a_match_ends_at_its_target(match, ana, rui):
 def test_the_table_shows_its_rules_and_the_digest_of_a_seed_it_keeps_secret(ana, rui):
     game = dealt(ana, rui, seed="5eed" * 16, rules=rules("official", seven_zero=True))
     page = look(ana, game)
-    assert "Official rules, adjusted" in words(page, "#details summary")
+    assert "Official rules, adjusted" in words(page, "#terms")
     assert words(page, "#commitment code") == sha256(game.seed.encode()).hexdigest()
     assert game.seed not in str(page)
 

@@ -79,7 +79,7 @@ def test_the_whole_log_opens_and_names_only_my_own_cards(ana, rui):
 def test_a_short_clock_has_a_ring_and_no_date(ana, rui):
     short, slow = look(ana, duel(ana, rui, turn_seconds=60)), look(ana, duel(ana, rui))
     assert (short.select_one("#clock")["data-span"], short.select("#deadline")) == ("60", [])
-    assert (slow.select("[data-span]"), len(slow.select("#deadline, #details #commitment"))) == ([], 2)
+    assert (slow.select("[data-span]"), len(slow.select("#deadline, #table-rules #commitment"))) == ([], 2)
 
 
 def test_a_live_tables_waiting_room_asks_people_to_stay(ana):
@@ -91,7 +91,7 @@ def test_the_ending_has_placings_hands_and_the_wins_between_just_these_people(an
     won(ana, rui), won(ana, rui), won(rui, ana), won(ana, rui, bia), won(bia, rui)
     game = make(arranged(dealt(ana, rui, public=True), "blue-1 wild", "red-7"), rui, "play", "red-7")
     page = look(ana, game)
-    assert words(page, "#placings") == "1 Rui 51 points 2 Ana 51 points left in hand"
+    assert words(page, "#placings") == "1 Rui 51 points 2 Ana 51 points left"
     assert cards(page, "#placings") == ["blue 1", "Wild"]
     assert words(page, "#running-score") == "Wins between you: Ana 2 Rui 2"
     assert (page.select("#orders, .state.won"), len(look(rui, game).select(".state.won"))) == ([], 1)
