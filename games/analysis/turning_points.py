@@ -1,4 +1,4 @@
-"""The moves that changed the winning chances most, and whether that was luck or a choice."""
+"""The moves that did most to decide a round, and whether that was luck or a choice."""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -23,18 +23,24 @@ class TurningPoint(NamedTuple):
     events: list[Event]
     cause: Cause
     was_chosen: bool  # on their turn, the mover had another move
-    seat: int  # whose chance changed most
+    seat: int  # the round's winner; if it has none, whose chance changed most
     before: float
     after: float
 
 
 def turning_points(steps: Sequence[Step], along: Sequence[Sequence[float]], first: int = 0) -> list[TurningPoint]:
-    """The largest swings, largest first. ``steps`` run from number ``first``, and ``along`` has their chances."""
-    swings = []
+    """The winner's largest gains, largest first; with no winner, anybody's largest swings.
+
+    ``steps`` run from number ``first``, and ``along`` has their chances.
+    """
+    swings, winner = [], steps[-1].state.winner if steps else None
     for place, (move, _state, _events) in enumerate(steps[1:], 1):
         if move and move.action != "resign":  # it would always be the largest, and tells nothing of the cards
-            changes = [round(abs(now - was), 9) for was, now in zip(along[place - 1], along[place], strict=True)]
-            size, _own, seat = max((change, seat == move.seat, seat) for seat, change in enumerate(changes))
+            gains = [round(now - was, 9) for was, now in zip(along[place - 1], along[place], strict=True)]
+            if winner is None:
+                size, _own, seat = max((abs(gain), seat == move.seat, seat) for seat, gain in enumerate(gains))
+            else:
+                size, seat = gains[winner], winner
             swings.append((size, place, seat, move))
     points = []
     for size, place, seat, move in sorted(swings, key=lambda swing: -swing[0])[:HOW_MANY]:

@@ -49,6 +49,17 @@ def result(view: View, names: Sequence[str]) -> str:
     return _("You won!") if view.winner == view.seat else _("%(name)s won.") % {"name": names[view.winner]}
 
 
+def names_at(number: int, names: Sequence[str], tried_from: int | None) -> Sequence[str]:
+    """Who sat at the table at this move. Before a try-out began it was other people, whose names it does not keep."""
+    if not is_before_try_out(number, tried_from):
+        return names
+    return [_("Player %(number)d") % {"number": seat + 1} for seat in range(len(names))]
+
+
+def is_before_try_out(number: int, tried_from: int | None) -> bool:
+    return bool(tried_from and number <= tried_from)
+
+
 def lines(number: int, by: str, events: Sequence[Event], names: Sequence[str], reader: int | None) -> Iterator[Line]:
     """Tell one move, a line for each event. The events must already be as ``reader`` may see them."""
     for place, event in enumerate(events):

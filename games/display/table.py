@@ -117,6 +117,7 @@ def context(snapshot: Snapshot, me: Player | None, user: User | None = None, lin
     waits_for = on_turn if playing and not my_turn and on_turn and _moves_by_hand(on_turn) else None
     since = me.last_move if me else snapshot.version - SPECTATOR_MOVES
     recap = recap_of(snapshot, me, since)
+    has_moved = me is not None and since > (snapshot.tried_from or 0)
     ranks = [rank for rank, _step in planner.marks(view, me.plan)] if me and me.plan else []
     newcomer = user is not None and user.newcomer
     held = hand(view, names, bool(user and user.confirm_moves), ranks, may_plan=any(ranks) or not newcomer)
@@ -140,7 +141,7 @@ def context(snapshot: Snapshot, me: Player | None, user: User | None = None, lin
         "ending": None if on_turn else ending.of(snapshot, me),
         "recap": recap,
         "latest": " ".join(latest if on_turn else latest[:1]),  # the ending says the rest
-        "recap_heading": RecapHeading(bool(me and since), max(0, snapshot.recent[0].number - since - 1) if me else 0),
+        "recap_heading": RecapHeading(has_moved, max(0, snapshot.recent[0].number - since - 1) if me else 0),
         "scores": scores.score_sheet(view, names),
         "last_round": _last_round(snapshot, view, names, since) if on_turn and view.rounds else None,
     }
@@ -170,7 +171,9 @@ def recap_of(snapshot: Snapshot, me: Player | None, since: int) -> list[story.Li
             events = [Event.from_json(event).seen_by(seat) for event in entry.events]
             # An order or a plan tells of its owner's hand, so nobody else learns of it while the game runs.
             secret = entry.by in (By.ORDER, By.PLAN) and events[0].seat != seat and snapshot.status == Status.PLAYING
-            lines += story.lines(entry.number, By.PLAYER if secret else entry.by, events, names, seat)
+            movers = story.names_at(entry.number, names, snapshot.tried_from)
+            reader = None if story.is_before_try_out(entry.number, snapshot.tried_from) else seat
+            lines += story.lines(entry.number, By.PLAYER if secret else entry.by, events, movers, reader)
     return lines
 
 

@@ -28,10 +28,15 @@ class Told(NamedTuple):
     chooser: str  # the mover's name, if they could have done otherwise
     cause: str
     label: str
-    words: str
+    happened: str
+    swing: str
 
     def __str__(self) -> str:
         return f"{self.label}: {self.words}"
+
+    @property
+    def words(self) -> str:
+        return f"{self.happened} {self.swing}"
 
     @property
     def step_before(self) -> int:
@@ -52,9 +57,13 @@ def told(point: TurningPoint, playback: Playback, names: Sequence[str], seat: in
     shown = [event for event in events if event.kind != "reshuffle"]
     happened = " ".join(line.text for line in playback.lines(point.step, shown, names, seat))
     change = {"name": names[point.seat], "before": percent(point.before), "after": percent(point.after)}
-    swing = _("%(name)s's chance went from %(before)d%% to %(after)d%%.") % change
+    if playback.record.rules.target:  # the model knows nothing of the match
+        change["round"] = playback.at(point.step - 1).state.round
+        swing = _("%(name)s's chance in round %(round)d: %(before)d%% → %(after)d%%") % change
+    else:
+        swing = _("%(name)s's chance went from %(before)d%% to %(after)d%%.") % change
     chooser = names[point.move.seat] if point.was_chosen else ""
-    return Told(point.step, chooser, point.cause, labels[point.cause], f"{happened} {swing}")
+    return Told(point.step, chooser, point.cause, labels[point.cause], happened, swing)
 
 
 def largest(playback: Playback, names: Sequence[str]) -> Told | None:

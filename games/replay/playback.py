@@ -18,6 +18,7 @@ from games.services.play import records
 _CHECKPOINT_EVERY = 100
 # A longer round is listed a page at a time.
 LISTED_MOVES = 500
+_CARDS_NAMED = 2  # on the felt; the move list names them all
 
 
 class Moment(NamedTuple):
@@ -79,7 +80,8 @@ class Playback:
 
     def lines(self, number: int, events: list[Event], names: Sequence[str], seat: int | None) -> list[story.Line]:
         seen = events if seat is None else [event.seen_by(seat) for event in events]
-        return list(story.lines(number, self.record.author(number), seen, names, reader=None))
+        movers = story.names_at(number, names, self.tried_from)
+        return list(story.lines(number, self.record.author(number), seen, movers, reader=None))
 
 
 def _course(playback: Playback, first: int, last: int) -> Course:
@@ -112,14 +114,16 @@ def board(playback: Playback, names: Sequence[str], step: int, seat: int | None)
     if step and step in playback.round_starts:
         ended = engine.round_end(playback.at(step - 1).state, playback.record.moves[step - 1])
         last_round = scores.round_end(view, names, ended.top, ended.hands)
+    brief = [event._replace(cards=()) if len(event.cards) > _CARDS_NAMED else event for event in events]
     return {
+        "names": names,
         "step": step,
         "last": playback.last,
         "previous": max(step - 1, 0),
         "next": min(step + 1, playback.last),
         "listed_from": playback.listed(step)[0],
         "felt": felt(view, names, called=called),
-        "latest": " ".join(line.text for line in playback.lines(step, events, names, seat)),
+        "latest": " ".join(line.text for line in playback.lines(step, brief, names, seat)),
         "last_round": last_round,
         "hands": [
             {"name": names[number], "cards": engine.in_deck_order(cards), "on_turn": number == state.turn}
@@ -140,7 +144,6 @@ def surroundings(playback: Playback, names: Sequence[str], step: int, seat: int 
         "round_starts": playback.round_starts if len(playback.round_starts) > 1 else [],
         "round_start": max(number for number in playback.round_starts if number <= step),
         "chart": playback.chart,
-        "names": names,
         "record": record,
         "shuffle_checks": record.seed_sha256 == engine.commitment(record.seed),
     }

@@ -4,10 +4,11 @@ A try-out has that game's seed and its moves so far, so it is an ordinary game, 
 """
 
 from django.db import transaction
+from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from games.models import Game, Seat
+from games.models import Game, Seat, Status
 from games.services.access import may_replay
 from games.services.play import turns
 from games.services.play.lock import locked
@@ -56,6 +57,12 @@ def open_try_out(
         with locked(game.pk) as table:
             turns.take_up(table, log)
             return table.game
+
+
+def count_played(user: User) -> int:
+    """How many try-outs this person has moved in, or seen end."""
+    played = Q(last_move__gt=F("game__tried_from")) | Q(game__status=Status.FINISHED)
+    return user.seats.filter(played, game__tried_from__isnull=False).count()
 
 
 def original_to_show(user: User | None, game_id: str | None) -> str | None:

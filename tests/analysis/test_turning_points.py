@@ -1,11 +1,15 @@
 """Which moves are turning points, and telling luck from a choice."""
 
+from dataclasses import replace
+from random import Random
+
 import pytest
 
 from games.analysis.chances import chances
 from games.analysis.rounds import course
 from games.analysis.turning_points import turning_points
-from games.engine import Step, apply
+from games.bots import choose
+from games.engine import HOUSE, Step, apply, deal, view
 from tests.bots.positions import position
 from tests.engine.tables import move
 
@@ -53,10 +57,21 @@ def test_resigning_is_none():
 
 def test_the_three_largest_come_largest_first():
     state = position("red-1", "red-8", pile=f"blue-1 green-2 {DULL}")
-    points = points_of(state, "0 draw", "1 draw", "0 draw", "1 red-8")
+    points = points_of(state, "0 draw", "1 draw", "0 draw")
     sizes = [abs(point.after - point.before) for point in points]
     assert (len(points), sorted(sizes, reverse=True)) == (3, sizes)
     assert {point.step for point in points} == {1, 2, 3}
+
+
+@pytest.mark.parametrize(("players", "rules"), [(2, HOUSE), (4, HOUSE), (3, replace(HOUSE, target=500))])
+def test_every_one_favours_the_rounds_winner(players, rules):
+    for seed in range(12):
+        steps = [Step(None, *deal(players, str(seed), rules))]
+        while not (state := steps[-1].state).rounds and not state.finished:
+            made = choose("casual", view(state, state.turn), [], Random(seed))
+            steps.append(Step(made, *apply(state, made)))
+        told = course(steps, first=0)
+        assert {(point.seat, point.after > point.before) for point in told.turning_points} == {(made.seat, True)}
 
 
 def test_a_round_of_a_match_ends_with_its_winner_and_not_with_the_next_deal():

@@ -5,6 +5,7 @@ from typing import Any
 
 from allauth.decorators import rate_limit
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -35,6 +36,15 @@ from games.views.serving import HEAVY, Served
 def game_to_replay(request: HttpRequest, game_id: str) -> Game | None:
     game = Game.objects.filter(pk=game_id).prefetch_related("seats__user").first()
     return game if game and access.may_replay(viewer(request), game, game.seats.all()) else None
+
+
+def not_shared(request: HttpRequest) -> HttpResponse:
+    """Say why a replay may not open, in the same words for a private game as for none at all."""
+    if request.user.is_authenticated:
+        return render(request, "replay/not_shared.html", status=404)
+    if not from_script(request):  # the script loads the whole page next
+        messages.info(request, _("This replay is private, or no longer shared. If you played in it, log in."))
+    return not_yours(request)
 
 
 def _trying(playback: Playback, step: int) -> dict[str, Any]:
@@ -69,7 +79,7 @@ def _viewer_page(
 def replay(request: HttpRequest, game_id: str, step: int | None = None) -> HttpResponse:
     game = game_to_replay(request, game_id)
     if game is None:
-        return not_yours(request)
+        return not_shared(request)
     if game.status != Status.FINISHED:
         return redirect(game)
     names = [str(seat) for seat in game.seats.all()]
@@ -77,6 +87,7 @@ def replay(request: HttpRequest, game_id: str, step: int | None = None) -> HttpR
     usual = game.host.language or settings.LANGUAGE_CODE
     context = {
         "game": game,
+        "own_seat": next((seat.number for seat in game.seats.all() if access.is_seated(viewer(request), [seat])), None),
         "base": reverse("replay", args=[game_id]),
         "seated": access.is_seated(viewer(request), game.seats.all()),
         **hooks.merged(hooks.game_page(request, game_id)),
@@ -98,7 +109,7 @@ def replay(request: HttpRequest, game_id: str, step: int | None = None) -> HttpR
 def record(request: HttpRequest, game_id: str) -> HttpResponse:
     game = game_to_replay(request, game_id)
     if game is None:
-        return not_yours(request)
+        return not_shared(request)
     if game.status != Status.FINISHED:
         raise Http404
     headers = {"Content-Disposition": f'attachment; filename="unosite-{game.pk}.json"'}

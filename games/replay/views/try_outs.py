@@ -18,10 +18,10 @@ from games.replay.forms import TryOutForm
 from games.replay.playback import Playback, of_game
 from games.services import heavy
 from games.services.refusals import Refused
-from games.views.common import cleaned, not_yours
+from games.views.common import cleaned
 from games.views.serving import HEAVY, Served
 
-from .replays import game_to_replay
+from .replays import game_to_replay, not_shared
 
 _MANY_MOVES = 200  # to write again; several at once would keep SQLite's one writer from others
 
@@ -31,7 +31,7 @@ _MANY_MOVES = 200  # to write again; several at once would keep SQLite's one wri
 def from_game(request: HttpRequest, game_id: str) -> HttpResponseBase:
     game, replay = game_to_replay(request, game_id), reverse("replay", args=[game_id])
     if game is None:
-        return not_yours(request)
+        return not_shared(request)
     if game.status != Status.FINISHED:
         raise Http404
     if viewer(request) is None and not guest_accounts.welcome(by_link=False):
@@ -57,6 +57,10 @@ def _take_up(request: HttpRequest, playback: Playback, replay: str, original: Ga
         replay += f"{min(chosen['step'], playback.last)}/"
         try_outs.need_possible(playback, chosen["step"])
         let_in_alone(request)
+        # Once the first try has been played, the same form is a second try, and no second tap.
+        fields = request.POST.copy()
+        fields["played"] = str(try_outs.count_played(logged_in(request)))
+        request.POST = fields  # type: ignore[assignment]
         return _open(request, playback=playback, original=original, **chosen)
     except Refused as refusal:
         messages.error(request, str(refusal))

@@ -5,7 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.players import PHONE, Toucher
+from tests.browser.players import PHONE, Toucher, middle
+from tests.browser.reading import SMALL_PHONE
 from tests.browser.stage import QUICK_GAME
 
 
@@ -40,6 +41,7 @@ def test_buttons_slider_keys_and_the_move_list_all_step(ana):
     is_at(ana, 6)
     ana("#slider").press("ArrowRight")
     is_at(ana, 7)
+    ana("#move-list summary").click()
     ana("#moves a").filter(has_text="Wild").click()
     is_at(ana, 2)
     opinion = "Another move: the strong bot would draw. It keeps a black card for later."
@@ -97,28 +99,97 @@ def test_the_keyboard_keeps_its_place_while_it_goes_through_the_seats(ana):
 def test_a_replay_is_shared_by_link_until_that_is_undone(ana, visit, replay):
     stranger = visit()
     assert stranger.go(replay).path == "/accounts/login/"
+    ana("#share-fold summary").click()
     ana.follow(ana.button("Share by link"))
     stranger.go(ana("#link").input_value())("#next").click()
     is_at(stranger, 1)
     ana.follow(ana.button("Stop sharing"))
     stranger("#next").click()
     expect(stranger("h1")).to_have_text("Log in")
+    expect(stranger(".note.info")).to_contain_text("no longer shared")
+
+
+def drag(player, target, across, down):
+    """Slide a real finger from the middle of the target."""
+    x, y = middle(target)
+    touch = player.context.new_cdp_session(player.page)
+    for part in range(11):
+        point = {"x": x + across * part / 10, "y": y + down * part / 10}
+        touch.send("Input.dispatchTouchEvent", {"type": "touchMove" if part else "touchStart", "touchPoints": [point]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+@pytest.mark.parametrize("control", ["#slider", "#chance-chart"])
+def test_a_finger_that_scrolls_keeps_the_step_and_one_that_slides_or_taps_changes_it(visit, replay, control):
+    ana = visit("Ana", **PHONE)
+    asked = []
+    ana.page.on("request", lambda request: "listed=" in request.url and asked.append(request.url))
+    ana.go(f"{replay}2/")
+    drag(ana, ana(control), 8, -90)
+    ana.page.wait_for_function("scrollY > 0")
+    is_at(ana, 2)
+    assert asked == []
+    drag(ana.go(f"{replay}2/"), ana(control), 170, 6)
+    is_at(ana, 14)
+    ana.go(f"{replay}2/")(control).tap()
+    is_at(ana, 7)
+
+
+def test_the_board_stays_on_a_low_screen_and_every_hand_can_be_reached(visit, scene):
+    ana = visit("Ana", **SMALL_PHONE).go(scene.finished("Ana", "Rui", "Bia", "Eva", "Leo", "Gil", "Ivo") + "replay/")
+    for width, height in ((360, 520), (568, 320), (1000, 600), (1280, 720)):
+        ana.page.set_viewport_size({"width": width, "height": height})
+        for target in (ana("#hands p").last, ana("#try-out")):
+            target.evaluate("element => element.scrollIntoView({ block: 'end' })")
+            assert target.evaluate("(one, [x, y]) => one.contains(document.elementFromPoint(x, y))", middle(target))
+            for part in ("#top-card", "#next"):
+                expect(ana(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_fast_stepping_stays_within_safaris_limit_and_a_new_language_keeps_the_step(visit, replay):
+    ana = visit("Ana")
+    ana.page.clock.install(time=0)
+    ana.go(replay).page.clock.pause_at(3600)
+    ana.page.evaluate("""() => {
+      const replace = history.replaceState.bind(history);
+      window.changes = 0;
+      history.replaceState = (...parts) => { changes++; replace(...parts); };
+    }""")
+    for step in [*range(1, 15), *range(13, 3, -1)]:
+        ana("#slider").fill(str(step))
+        expect(ana("#position")).to_have_text(f"Move {step} of 14")
+    assert ana.page.evaluate("changes") == 20
+    ana.page.clock.run_for(500)
+    is_at(ana, 4)
+    ana.follow(ana.button("Español"))
+    expect(ana("#position")).to_have_text("Jugada 4 de 14")
+
+
+def test_back_and_play_on_again_opens_a_new_try_out(ana):
+    once = ana("#try [name=once]").input_value()
+    ana.page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))")
+    assert ana("#try [name=once]").input_value() != once
+    ana.follow(ana("#try-out"))
+    first = ana.path
+    ana.page.go_back()
+    ana.follow(ana("#try-out"))
+    assert ana.path != first
 
 
 def test_from_the_endings_turning_point_to_a_finished_try_out(visit, replay, scene):
     ana = visit("Ana", kind=Toucher, **PHONE).go(replay.removesuffix("replay/"))
     told = ana("#turning-point span").inner_text()
     ana.follow(ana("#turning-point a"))
+    ana.press(ana("#turning-fold summary"))
     point = ana("#turning-points li").first
-    expect(point.locator("[aria-current] span")).to_have_text(told)
-    expect(point).to_be_in_viewport()
+    expect(point.locator("[aria-current] span")).to_contain_text(told)
     step = int(point.locator("a").get_attribute("data-go"))
-    ana("#try-seat").select_option("1")
+    ana("#try-seat").select_option("0")
     chances, form = ana("#chances-now").inner_text(), ana("#try").evaluate("form => form.offsetTop")
     ana.press(ana("#previous"))
     is_at(ana, step - 1)
     assert ana("#chances-now").inner_text() != chances
-    assert (ana("#try").evaluate("form => form.offsetTop"), ana("#try-seat").input_value()) == (form, "1")
+    assert (ana("#try").evaluate("form => form.offsetTop"), ana("#try-seat").input_value()) == (form, "0")
     ana.press(ana("#chance-chart"))
     is_at(ana, 7)
 
@@ -137,6 +208,7 @@ def test_from_the_endings_turning_point_to_a_finished_try_out(visit, replay, sce
         ana.take_turn()
     expect(ana("#hint")).to_have_count(0)
     ana.follow(ana("#replay"))
+    ana.press(ana("#shuffle summary"))
     expect(ana("#shuffle .success")).to_be_visible()
     assert "match their logs" in scene.verify_games()
     ana.follow(ana("#original"))

@@ -205,6 +205,7 @@ def test_the_replay_holds_still_keeps_its_board_in_view_and_survives_being_offli
     game = scene.finished("Ana", "W" * 24, seed=QUICK_MATCH, options={"preset": "official", "target": 100})
     ana = visit("Ana", **PHONE).go(f"{game}replay/")
     ana.excuse(OFFLINE)
+    ana("#move-list").evaluate("fold => fold.open = true")
     places = boxes(ana, "#next", "#slider", "#moves")
     for step in range(1, 9):
         ana.page.keyboard.press("ArrowRight")

@@ -112,8 +112,10 @@ def test_an_official_match_with_a_challenge_replays_to_the_same_scores(visit, si
     scores = [int(total) for total in ana("#scores .total").all_inner_texts()]
 
     ana.follow(ana("#replay"))
+    ana("#move-list summary").click()
     ana.link("Round 2").click()
     expect(ana("#moves [aria-current]")).to_contain_text("Round 2 was dealt")
+    ana("#share-fold summary").click()
     with ana.page.expect_download() as download:
         ana("#download").click()
     download.value.save_as(record := tmp_path / "match.json")

@@ -48,7 +48,8 @@ def test_the_page_and_the_command_give_the_same_figures(ana, game, tmp_path, cap
         assert shown(page) == [round(100 * chance) for chance in rows[step]]
         assert page.select_one("#chance-cursor")["d"].startswith(f"M{600 * step / game.version:.1f}")
     assert "The figures come from bots' games" in words(page, "#chances")
-    swings = sorted(range(1, len(rows)), key=lambda step: -abs(rows[step][0] - rows[step - 1][0]))
+    winner = game.state().winner
+    swings = sorted(range(1, len(rows)), key=lambda step: rows[step - 1][winner] - rows[step][winner])
     assert [int(link["data-go"]) for link in page.select("#turning-points a")] == swings[:3]
 
 
@@ -56,7 +57,9 @@ def test_the_ending_and_the_preview_name_the_largest(ana, rui, game):
     first = at(ana, game).select_one("#turning-points a")
     label, sentence = first.b.text.split(" · ")[0], first.span.text
     ending = look(rui, game).select_one("#turning-point a")
-    assert (ending["href"], ending.span.text) == (first["href"] + "#turning-points", sentence)
+    assert (ending["href"], ending.b.text) == (first["href"], first.b.text)
+    assert sentence.endswith(ending.span.text)
+    assert ending.span.text.startswith(f"{game.seats.get(won=True)}'s chance went from")
     post(ana, game, "share")
     previews = [soup(Client().get(f"/games/{game.pk}/replay/", {"lang": lang})) for lang in ("en", "pt-br")]
     english, portuguese = (page.select_one("[property='og:description']")["content"] for page in previews)
@@ -132,6 +135,21 @@ def test_a_match_is_worked_out_a_round_at_a_time_and_never_by_a_move(ana, rui):
         (starts[1], starts[2] - starts[1] + 1),
     ]
     assert int(look(ana, game).select_one("#turning-point a")["href"].split("/")[-2]) > starts[-1]
+
+
+def test_a_matchs_ending_and_preview_say_which_round_the_chance_is_of(ana, rui):
+    game = play_out(dealt(ana, rui, rules=rules(target=150), public=True))
+    told = f"{game.seats.get(won=True)}'s chance in round {len(game.state().rounds)}: "
+    assert words(look(ana, game), "#turning-point span").startswith(told)
+    assert told in at(ana, game).select_one("[property='og:description']")["content"]
+
+
+def test_the_felt_counts_a_long_draw_and_the_list_names_it(ana):
+    start = {"hands": [["blue-9"], ["red-8"]], "draw": ["blue-1", "blue-2", "red-3"], "discard": ["red-5"]}
+    record = short_record(start=start, rules={"draw": "until_playable"}, moves=[{"seat": 0, "action": "draw"}])
+    page = soup(browser(ana).get(f"/records/{uploads.keep_upload(ana, BytesIO(json.dumps(record).encode())).pk}/1/"))
+    assert words(page, "#latest") == "Zoë drew 3 cards."
+    assert words(page, "#moves [aria-current] span") == "Zoë drew blue 1, blue 2 and red 3."
 
 
 def test_an_upload_is_explained_too(ana):

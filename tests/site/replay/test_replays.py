@@ -77,5 +77,14 @@ def test_a_private_replay_is_open_only_while_it_is_shared(client, as_user, ana, 
     assert client.get(url + path).status_code == 302
 
 
+def test_a_link_that_is_no_longer_shared_says_so_as_one_to_no_game_does(client, as_user, ana, rui, bia):
+    for path in (f"{won(ana, rui).get_absolute_url()}replay/", "/games/abcdefghijkm/replay/"):
+        assert texts(client.get(path, follow=True), ".note.info") == [
+            "This replay is private, or no longer shared. If you played in it, log in."
+        ]
+        refused = as_user(bia).get(path)
+        assert (refused.status_code, "private, or no longer shared. Ask one" in refused.text) == (404, True)
+
+
 def test_anyone_can_replay_a_public_game(client, ana, rui):
     assert client.get(f"/games/{won(ana, rui, public=True).pk}/replay/").status_code == 200

@@ -119,6 +119,31 @@ def test_a_second_tap_opens_one(ana, game):
     assert try_out(ana, game, 3, once="1") == try_out(ana, game, 3, once="1")
 
 
+def test_the_same_form_opens_another_once_the_first_has_been_played(ana, game):
+    first = play_out(try_out(ana, game, 3, seat="", once="1"), 1)
+    second = try_out(ana, game, 3, seat="", once="1")
+    assert (second != first, try_out(ana, game, 3, seat="", once="1")) == (True, second)
+
+
+def test_the_page_offers_my_own_seat_whoever_is_next(ana, rui, bia, game):
+    post(ana, game, "share")
+    pages = [soup(browser(user).get(f"/games/{game.pk}/replay/3/")) for user in (ana, rui, bia)]
+    assert [[one["value"] for one in page.select("#try-seat [selected]")] for page in pages] == [["0"], ["1"], []]
+
+
+def test_the_earlier_moves_are_credited_to_nobody_at_its_table(ana, game):
+    step = next(n for n, state in enumerate(states_of(game)) if n > 6 and state.turn == 1)
+    tried = try_out(ana, game, step, seat=1)
+    table = look(ana, tried)
+    assert (words(table, "#latest")[:7], "Since your last move" in table.text) == ("Player ", False)
+    log = " ".join(texts(browser(ana).get(f"/games/{tried.pk}/log/"), "main li"))
+    assert ("Player 1 played" in log, "Player 2 played" in log, "You " in log) == (True, True, False)
+    assert words(look(ana, play_out(tried, 1)), "#latest").startswith("You ")
+    moves = texts(browser(ana).get(f"/games/{play_out(tried).pk}/replay/"), "#moves a > span")
+    assert {line[:7] for line in moves[1 : step + 1]} == {"Player "}
+    assert moves[step + 1].startswith("Ana ")
+
+
 def test_a_visitor_to_a_shared_replay_tries_it_as_a_guest_where_guests_are_welcome(ana, game, settings):
     path, fields = f"/games/{game.pk}/replay/try/", {"step": 3, "seat": 0}
     assert Client().post(path, fields).url.startswith("/accounts/login/")
