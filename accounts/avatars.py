@@ -36,6 +36,20 @@ class Avatar(NamedTuple):
 
 
 BOT, NOBODY = Avatar("grey", "bot"), Avatar("grey", "nobody")
+# Each bot's name and face. The names read alike in every language, and say even in plain text that this is no person.
+# They are stored, and a bot with none is known by its seat's place in this list.
+BOTS = {
+    "Bipbot": Avatar("teal", "bipbot"),
+    "Zigbot": Avatar("orange", "zigbot"),
+    "Lumibot": Avatar("yellow", "lumibot"),
+    "Tukbot": Avatar("blue", "tukbot"),
+    "Kikobot": Avatar("red", "kikobot"),
+    "Pipobot": Avatar("green", "pipobot"),
+    "Momobot": Avatar("purple", "momobot"),
+    "Zuzubot": Avatar("pink", "zuzubot"),
+    "Ninobot": Avatar("grey", "ninobot"),
+    "Dodobot": Avatar("brown", "dodobot"),
+}
 
 
 def default_for(number: int) -> Avatar:

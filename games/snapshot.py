@@ -18,7 +18,7 @@ from accounts.presence import ONLINE
 from games import hooks
 
 from . import engine
-from .models import Game, Seat, Status, bot_name
+from .models import BOT_NAMES, Game, Seat, Status, bot_name
 
 RECAP_MOVES = 60
 SPECTATOR_MOVES = 5
@@ -69,7 +69,7 @@ class Player(NamedTuple):
             number=seat.number,
             user_id=seat.user_id,
             username=user.username if user else "",
-            seat_name=seat.name if user else "",
+            seat_name=seat.name if user or seat.bot else "",
             is_guest=user is not None and user.is_guest,
             avatar=seat.avatar,
             bot=seat.bot,
@@ -90,8 +90,13 @@ class Player(NamedTuple):
     def name(self) -> str:
         """The name as `str(seat)` gives it, but in the language of whoever reads the snapshot."""
         if self.bot:
-            return bot_name(self.bot, self.number)
+            return bot_name(self.bot, self.number, self.seat_name)
         return isolated(self.seat_name or (_("Guest") if self.is_guest else self.username)) or _("Deleted player")
+
+    @property
+    def level(self) -> str:
+        """How well a bot plays, in words; empty for a person."""
+        return str(BOT_NAMES.get(self.bot, ""))
 
     @property
     def online(self) -> bool:

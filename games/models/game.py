@@ -41,9 +41,9 @@ def new_id() -> str:
 BOT_NAMES = {"random": _("Random bot"), "casual": _("Casual bot"), "strong": _("Strong bot")}
 
 
-def bot_name(level: str, number: int | None) -> str:
-    """A bot's name, with its seat's number if it has one, which tells two bots of one level apart."""
-    return str(BOT_NAMES[level]) if number is None else f"{BOT_NAMES[level]} {number + 1}"
+def bot_name(level: str, number: int | None, given: str = "") -> str:
+    """A bot's name. One that was given none is named after its seat, and until the deal after its level."""
+    return given or (str(BOT_NAMES[level]) if number is None else list(avatars.BOTS)[number])
 
 
 class Status(models.TextChoices):
@@ -211,7 +211,7 @@ class Seat(models.Model):
     number = models.PositiveSmallIntegerField(null=True, blank=True)  # drawn at the deal
     user = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="seats")
     bot = models.CharField(max_length=8, blank=True)  # its level
-    name = models.CharField(max_length=80, blank=True)  # the person's name at this table; empty: their username
+    name = models.CharField(max_length=80, blank=True)  # at this table; empty: a person's username
     orders = models.JSONField(null=True, blank=True)  # empty: the person's default
     forced = models.CharField(max_length=10, blank=True)  # the order that would have made their last move by hand
     plan = models.JSONField(default=list, blank=True)  # as `bots.plans` writes it
@@ -242,11 +242,11 @@ class Seat(models.Model):
         ]
 
     def __str__(self) -> str:
-        return (isolated(self.name) or str(self.user)) if self.user else bot_name(self.bot, self.number)
+        return (isolated(self.name) or str(self.user)) if self.user else bot_name(self.bot, self.number, self.name)
 
     @property
     def avatar(self) -> avatars.Avatar:
-        return self.user.avatar if self.user else avatars.BOT
+        return self.user.avatar if self.user else avatars.BOTS.get(str(self), avatars.BOT)
 
     def standing_orders(self) -> list[str]:
         if self.orders is not None:

@@ -35,7 +35,7 @@ def test_an_installed_wheel_serves_pages_static_files_translations_and_bots(new_
 
     def bot_has_moved():
         html = ana.get(game).text
-        if "Strong bot" in "".join(line.text for line in soup(html).select("#recap")):
+        if "Bipbot" in "".join(line.text for line in soup(html).select("#recap")):
             return True
         if move := next_move(html):
             ana.post(f"{game}move/", **move | {"move": "action=pass" if 'id="pass"' in html else "action=draw"})

@@ -6,7 +6,10 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.avatars import BOTS
+from accounts.isolation import plain
 from accounts.models import User
+from accounts.names import same_name
 from games import engine, hooks
 from games.models import Game, Seat, Status
 from games.services.access import was_removed
@@ -53,6 +56,16 @@ def seat_bot(table: Table, level: str) -> None:
     if table.game.rated:
         raise Refused(_("A rated game is among people: it cannot have bots."))
     table.seats.append(Seat.objects.create(game=table.game, bot=level))
+    _name_bots(table.seats)
+
+
+def _name_bots(seats: Sequence[Seat]) -> None:
+    """Give each bot that has no name the first that nobody here has."""
+    for seat in seats:
+        if seat.bot and not seat.name:
+            taken = [plain(other) for other in seats]
+            seat.name = next(name for name in BOTS if not any(same_name(name, other) for other in taken))
+            seat.save(update_fields=["name"])
 
 
 def remove(table: Table, host: User, seat_id: int | None) -> None:

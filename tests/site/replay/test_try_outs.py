@@ -60,7 +60,7 @@ def test_any_kind_of_step_is_taken_up_exactly_and_plays_to_a_record_that_verifie
 def test_the_bots_move_when_it_is_their_turn_and_no_name_comes_along(ana, game, clock):
     step = next(number for number, state in enumerate(states_of(game)) if number > 4 and state.turn == 0)
     tried = try_out(ana, game, step, seat=1, level="strong")
-    assert list(map(str, tried.seats.all())) == ["Strong bot 1", "Ana"]
+    assert list(map(str, tried.seats.all())) == ["Bipbot", "Ana"]
     clock.run(seconds=1)
     assert Game.objects.get(pk=tried.pk).version == step + 1
     page = look(ana, tried)

@@ -149,7 +149,7 @@ def test_a_host_who_leaves_hands_the_table_on_and_the_last_to_leave_closes_it(an
     game = opened(ana, seats=4, bots=1)
     join(rui, game)
     post(ana, game, "leave")
-    assert (game.host, names(game)) == (rui, ["Casual bot", "Rui"])
+    assert (game.host, names(game)) == (rui, ["Bipbot", "Rui"])
     post(rui, game, "leave")
     assert (game.status, game.due_at) == ("cancelled", None)
 
