@@ -1,6 +1,5 @@
 """The rule options in words."""
 
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from django.utils.translation import gettext, gettext_lazy as _, ngettext
@@ -75,10 +74,6 @@ def value_name(option: str, value: str | int) -> str:
 def name(rules: Rules) -> str:
     preset, changed = nearest_preset(rules)
     return gettext("%(preset)s, adjusted") % {"preset": PRESET_NAMES[preset]} if changed else str(PRESET_NAMES[preset])
-
-
-def in_full(rules: Rules) -> list[tuple[str, str]]:
-    return [(str(OPTIONS[option].label), value_name(option, value)) for option, value in asdict(rules).items()]
 
 
 class Terms(NamedTuple):

@@ -15,7 +15,7 @@ from django.utils.translation import get_language
 
 from accounts import avatars, typed
 from games import engine, hooks
-from games.display import cards, felt, rules, scores, sharing, times
+from games.display import cards, felt, rule_pictures, scores, sharing, times
 from games.display.story import Line
 from games.snapshot import moment
 
@@ -28,7 +28,7 @@ register.filter("avatar", avatars.picture)
 register.filter("on_whatsapp", sharing.on_whatsapp)
 register.filter("card_name", cards.card_name)
 register.filter("color_name", cards.color_name)
-register.filter("rule_values", rules.in_full)
+register.filter("pictured", rule_pictures.of)
 register.filter("cards", cards.counted)
 register.filter("points", scores.points)
 register.filter("glyph", cards.glyph)

@@ -14,7 +14,7 @@ from accounts.entry import guests
 from accounts.links import is_our_path, next_page
 from accounts.sessions import viewer
 from games import engine
-from games.display import rules as words, sample
+from games.display import rule_pictures, sample
 from games.services.refusals import Refused
 
 
@@ -30,11 +30,8 @@ def landing(request: HttpRequest, refusal: Refused | None = None) -> HttpRespons
 
 @require_safe
 def rules(request: HttpRequest) -> HttpResponse:
-    options = [
-        (option, [words.value_name(name, getattr(preset, name)) for preset in engine.PRESETS.values()])
-        for name, option in words.OPTIONS.items()
-    ]
-    return render(request, "rules.html", {"options": options, "presets": words.PRESET_NAMES.values()})
+    context = {"house": engine.HOUSE, "official": engine.OFFICIAL, "other_choices": rule_pictures.other_choices()}
+    return render(request, "rules.html", context)
 
 
 @require_safe
