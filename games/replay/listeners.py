@@ -10,7 +10,7 @@ from games import hooks
 from games.models import Seat
 from games.snapshot import Snapshot
 
-from . import lessons, opinions, try_outs
+from . import hints, lessons, try_outs
 from .models import Upload
 
 UPLOADS_KEPT_FOR = timedelta(days=7)
@@ -46,5 +46,5 @@ def _at_a_table(request: HttpRequest, snapshot: Snapshot, _seat: Seat | None) ->
         "point": lessons.turning_point(snapshot),
         "tried_from": snapshot.tried_from,
         "original_id": try_outs.original_to_show(viewer(request), snapshot.original_id),
-        "hint": opinions.hint(snapshot, viewer(request)) if "hint" in request.GET else "",
+        "hint": hints.hint(snapshot, viewer(request)) if "hint" in request.GET else "",
     }

@@ -4,20 +4,14 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _, gettext_noop
 
-from accounts.models import User
-from games import engine
-from games.analysis import kinds, opinion as analysis
 from games.analysis.opinion import Opinion
 from games.display.cards import card_name, color_name
-from games.models import Game
-from games.snapshot import Snapshot
 
 REASONS = {
     "avoids_named_color": gettext_noop("It avoids the colour that the next player asked for."),
     "avoids_swap": gettext_noop("It avoids a change of hands that would not pay."),
     "black_finish": gettext_noop("It leaves a black card to go out with."),
     "bridges": gettext_noop("It keeps cards that lead from one colour to another."),
-    "catch": gettext_noop("They have one card, and did not call UNO."),
     "changes_color": gettext_noop("It changes the colour."),
     "few_matches": gettext_noop("Fewer of the unseen cards can go on top."),
     "fewer_colors": gettext_noop("It leaves fewer colours to get rid of."),
@@ -58,7 +52,6 @@ REASONS = {
     "skips": gettext_noop("It takes away the next player's turn."),
     "spends_black": gettext_noop("It is time to spend a black card."),
     "stays_in_color": gettext_noop("It keeps the colour as it is."),
-    "uno": gettext_noop("Otherwise you can be caught."),
     "whole_pair": gettext_noop("It does not break up a pair."),
 }
 
@@ -71,25 +64,6 @@ def second_opinion(opinion: Opinion, names: Sequence[str]) -> str:
     return f"{words} {_(REASONS[opinion.reason])}"
 
 
-def hint(snapshot: Snapshot, user: User | None) -> str:
-    """Advise somebody who plays against bots alone, or say why there is no advice."""
-    me = snapshot.player(user)
-    if me is None or not snapshot.against_bots:
-        return _("Hints are for games against bots alone.")
-    if not snapshot.position or snapshot.position["turn"] != me.number:
-        return _(engine.Refusal.NOT_YOUR_TURN.value)
-    log = Game.objects.get(pk=snapshot.id).events_seen_by(me.number, snapshot.version)
-    advice = analysis.hint(snapshot.view(me.number), log)
-    words = (
-        _("The strong bot would %(move)s, and call UNO.") if advice.move.uno else _("The strong bot would %(move)s.")
-    )
-    move = _to_do(advice, [player.name for player in snapshot.players])
-    said = f"{words % {'move': move}} {_(REASONS[advice.reason])}"
-    if kinds.has_edge(snapshot.rules, snapshot.size):
-        return said
-    return said + " " + _("At this kind of table it is not known to beat the casual bot.")
-
-
 def _to_do(opinion: Opinion, names: Sequence[str]) -> str:
     move = opinion.move
     if move.action == "draw" and opinion.under_penalty:
@@ -100,8 +74,7 @@ def _to_do(opinion: Opinion, names: Sequence[str]) -> str:
         "name": "" if move.target is None else names[move.target],
     }
     if move.card is None:
-        actions = {"draw": _("draw"), "pass": _("pass"), "challenge": _("challenge the +4"), "uno": _("call UNO")}
-        return actions.get(move.action) or _("catch %(name)s") % words
+        return {"draw": _("draw"), "pass": _("pass"), "challenge": _("challenge the +4")}[move.action]
     play = _("play %(card)s twice") % words if move.count == 2 else _("play %(card)s") % words
     if move.color:
         return _("%(play)s and choose %(color)s") % (words | {"play": play})

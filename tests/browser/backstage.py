@@ -88,6 +88,14 @@ def arranged(hands, position=None, **table):
     return path
 
 
+@transaction.atomic
+def against_a_bot(name, hand):
+    game = scenes.dealt(_user(name), bots=["casual"])
+    while game.on_turn is None:
+        scenes.play_out(game, 1)
+    return scenes.arranged(game, hand, "green-7 green-8").get_absolute_url()
+
+
 def finished(*names, **table):
     return played(dealt(*names, **table), 2000)
 

@@ -9,6 +9,27 @@ const PATIENCE = 10000;
 const alerts = document.getElementById("alerts");
 const version = (page) => page.getElementById("table")?.dataset.version;
 
+// How far the hint reaches over the buttons and the hand, which come in that order.
+function overlap() {
+  alerts.style.transform = "";
+  const moves = document.querySelector("#actions, #hand");
+  if (!(moves && document.getElementById("hint"))) return 0;
+  return Math.max(0, alerts.getBoundingClientRect().bottom - moves.getBoundingClientRect().top);
+}
+
+// Scrolling to them pushes the hint out of the way.
+function giveWay() {
+  const pixels = overlap();
+  if (pixels) alerts.style.transform = `translateY(${-pixels}px)`;
+}
+
+function show(fresh) {
+  alerts.replaceChildren(...fresh.children);
+  scrollBy(0, -overlap());
+}
+
+addEventListener("scroll", giveWay);
+new MutationObserver(giveWay).observe(alerts, { childList: true });
 document.addEventListener("click", async (event) => {
   const asks = event.target.closest("#ask-hint");
   if (!asks) return;
@@ -17,7 +38,7 @@ document.addEventListener("click", async (event) => {
     const response = await fetch(asks.href, { headers: { "X-Live": "look" }, signal: abortAfter(PATIENCE) });
     const page = parse(await response.text());
     if (!version(page)) throw new Error(`no table: ${response.status}`);
-    if (version(page) === version(document)) alerts.replaceChildren(...page.getElementById("alerts").children);
+    if (version(page) === version(document)) show(page.getElementById("alerts"));
   } catch {
     complain(alerts.dataset.failed);
   }

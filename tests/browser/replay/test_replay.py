@@ -199,7 +199,7 @@ def test_from_the_endings_turning_point_to_a_finished_try_out(visit, replay, sce
     assert ana.version == tried_from
     ana.settles()
     ana.press(ana("#ask-hint"))
-    expect(ana("#hint")).to_contain_text("The strong bot would")
+    expect(ana("#hint")).to_contain_text(re.compile("^(Play|Draw|Take|Pass|First|Catch)"))
     expect(ana("#hint")).to_be_in_viewport()
     while True:
         expect(ana("#table[data-my-turn], #table[data-status=finished]")).to_be_attached()

@@ -1,10 +1,15 @@
 """Hints, which only somebody alone with bots gets."""
 
+import random
+
 import pytest
 from django.test import Client
 
+from games import engine
+from games.analysis import opinion
+from games.replay import hints
 from tests.support.play import browser, look, soup, stored, words
-from tests.support.scenes import arranged, dealt, make, play_out
+from tests.support.scenes import arranged, dealt, make, play_out, rules
 
 pytestmark = pytest.mark.usefixtures("clock")
 
@@ -27,11 +32,13 @@ def game(ana):
 @pytest.mark.parametrize(
     ("hand", "fields", "said"),
     [
-        ("red-1", {}, "The strong bot would play red 1. It wins the round."),
-        ("blue-1 blue-2", {}, "The strong bot would draw. Nothing fits."),
-        ("blue-1 blue-2", {"top": "red-draw2", "pending": 2}, "The strong bot would take the cards."),
-        ("red-1 wild", {}, "The strong bot would play red 1, and call UNO. It keeps a black card for later."),
-        ("red-1 red-2", {"exposed": frozenset({1})}, "The strong bot would catch Casual bot 2. They have one card"),
+        ("red-1", {}, "Play the red 1. Then you have no cards left!"),
+        ("blue-1 blue-2", {}, "Draw. None of your cards fits."),
+        ("blue-1 blue-2", {"top": "red-draw2", "pending": 2}, "Take the cards. You have no card to answer with."),
+        ("red-1 wild", {}, "First tap UNO! Then play the red 1. It keeps your black card for later."),
+        ("red-1 red-1 blue-2", {}, "First tap UNO! Then play the red 1 twice. You get rid of two cards at once."),
+        ("red-1 blue-2 blue-3", {}, "Play the red 1. No other card of yours fits."),
+        ("red-1 red-2", {"exposed": frozenset({1})}, "Catch Bipbot: tap Contra UNO! They have one card"),
     ],
 )
 def test_a_hint_names_a_move_and_why_and_makes_none(ana, game, hand, fields, said):
@@ -61,4 +68,35 @@ def test_not_with_another_person_in_the_game_even_one_who_has_resigned(ana, rui)
 
 def test_it_says_where_the_bot_has_no_edge(ana):
     game = until_turn_of(ana, dealt(ana, bots=["casual"] * 9))
-    assert hint(browser(ana), game).endswith("it is not known to beat the casual bot.")
+    assert hint(browser(ana), game).endswith("At this table, hints are only guesses.")
+
+
+def test_every_hint_has_a_reason_that_the_move_bears_out():
+    seen, chance = set(), random.Random(1)
+    tables = [rules(), rules("official", target=0), rules(seven_zero=True, stacking="mixed", challenge=True)]
+    for number, table in enumerate(tables * 12):
+        state = engine.deal(2 + number % 4, str(number), table)[0]
+        while not state.finished:
+            seat, view = state.turn, engine.view(state, state.turn)
+            move = opinion.hint(view, []).move
+            reasons, after = hints.true_reasons(view, move), engine.apply(state, move)[0]
+            hand, faces = after.hands[seat], {engine.FACE[card] for card in after.hands[seat]}
+            colours = {engine.COLOR[card] for card in hand}
+            borne_out = {
+                "keeps_wild4": "wild4" in faces,
+                "keeps_black": "wild" in faces,
+                "keeps_draw2": "draw2" in faces,
+                "keeps_skip": "skip" in faces,
+                "keeps_reverse": "reverse" in faces,
+                "own_color": after.color in colours,
+                "fewer_colors": after.color not in colours,
+                "follows_up": after.turn == seat,
+                "skips": after.turn != view.neighbour(1),
+                "shorter_hand": len(hand) < len(view.hand) - move.count,
+                "goes_out": not hand,
+            }
+            assert reasons
+            assert [reason for reason in reasons if not borne_out.get(reason, True)] == []
+            seen.update(reasons)
+            state = engine.apply(state, chance.choice(view.moves))[0] if chance.random() < 0.3 else after
+    assert set(borne_out) <= seen <= set(hints.REASONS)
