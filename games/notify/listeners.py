@@ -15,7 +15,7 @@ from accounts.mail import outbox
 from accounts.models import User
 from accounts.sessions import logged_in
 from games import hooks
-from games.models import Game, Seat
+from games.models import SLOW_CLOCK, Game, Seat, Status
 from games.services.sweep.registry import SWEEPS, Sweep
 from games.snapshot import Snapshot
 
@@ -43,7 +43,7 @@ hooks.fill(
     my_games_scripts="notify/script.html",
     table_warning="notify/table_warning.html",
     table_telling="notify/table_telling.html",
-    my_games_warning="notify/warning.html",
+    my_games_warning="notify/my_games_warning.html",
     my_games_telling="notify/my_games.html",
 )
 
@@ -73,13 +73,21 @@ def _forget_old_news(now: datetime) -> None:
 
 @hooks.table_page.listen
 def _at_a_table(request: HttpRequest, snapshot: Snapshot, seat: Seat | None) -> hooks.Facts:
-    return {"reach": reach_of(request)} if seat and not (seat.game.finished_at or snapshot.practice) else {}
+    if not seat or seat.game.finished_at or snapshot.practice:
+        return {}
+    alone = snapshot.against_bots and snapshot.status != Status.WAITING
+    return {} if alone else {"reach": reach_of(request)}
 
 
 @hooks.my_games_page.listen
 def _on_my_games(request: HttpRequest) -> hooks.Facts:
-    refusal = reach.mail_servers_refusal() if logged_in(request).is_staff else ""
-    return {"reach": reach_of(request), "mail_servers_refusal": refusal}
+    user = logged_in(request)
+    going_on = user.seats.filter(game__status__in=(Status.WAITING, Status.PLAYING), game__practice=False)
+    return {
+        "reach": reach_of(request),
+        "no_slow_games": not going_on.filter(game__turn_seconds__gte=SLOW_CLOCK).exists(),
+        "mail_servers_refusal": reach.mail_servers_refusal() if user.is_staff else "",
+    }
 
 
 @receiver([user_logged_in, user_logged_out])

@@ -24,6 +24,14 @@ class Reach(NamedTuple):
         return bool(self.devices or self.webhook)
 
     @property
+    def untold(self) -> bool:
+        return not (self.notified or self.mail_mode)
+
+    @property
+    def fails(self) -> bool:
+        return bool(self.failing) or self.mail_trouble in ("failing", "site")
+
+    @property
     def push_key(self) -> str:
         return by_push.site_key().public
 

@@ -143,7 +143,7 @@ def _show_what_happened(
     context["will_write"] = link.user.mail_mode in (MailMode.EACH, MailMode.DIGEST)
     context["bot_moves"] &= not _plans(request)
     # While bots move, the page reloads by itself, and could put a hand to play under a finger that is planning.
-    if run.lasts and not context["bot_moves"]:
+    if run.lasts and not context["bot_moves"] and (_plans(request) or not link.user.newcomer):
         context["planner"] = planner.of(snapshot, snapshot.player(link.user))
     if run.lasts and snapshot.status == Status.FINISHED:
         seated = snapshot.rematch_id and link.user.seats.filter(game=snapshot.rematch_id).exists()

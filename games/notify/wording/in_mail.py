@@ -117,6 +117,8 @@ def _options(hand: Hand, playable: list[HandCard] | None, view: View) -> list[st
     if playable is None:
         options.append(_("Play a card, if one fits"))
     elif playable:
+        if hand.actions.can_call_uno:
+            options.append(_("First tap UNO!, then make the play that leaves you one card."))
         options.append(_("Play: %(cards)s") % {"cards": ", ".join(dict.fromkeys(held.name for held in playable))})
     before = _("The colour before the +4 was %(color)s.") % {"color": color_name(view.color_before)}
     for move in hand.actions.turn_moves:

@@ -4,8 +4,7 @@
 import { kept } from "../dom.js";
 import { morph, parse } from "../morph.js";
 
-const NOT_NOW = "push-offer-declined";
-const ASK_AGAIN_AFTER = 30 * 24 * 3600 * 1000;
+const ANSWERED = "push-offer-declined"; // or accepted: either way it is not made again
 const PATIENCE = 20000;
 
 const root = document.documentElement;
@@ -43,8 +42,12 @@ function subscribeInTime() {
 
 async function turnOn() {
   // First, because iOS asks only straight after a tap.
-  if ((await Notification.requestPermission()) !== "granted") return void (root.dataset.push = standing());
+  if ((await Notification.requestPermission()) !== "granted") {
+    root.dataset.push = standing();
+    return endOffer();
+  }
   const { endpoint, keys } = await subscribeInTime();
+  kept(ANSWERED, true);
   for (const [name, value] of Object.entries({ endpoint, ...keys })) {
     form().append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
   }
@@ -77,7 +80,7 @@ async function check() {
 }
 
 async function redrawLists() {
-  const lists = document.querySelectorAll("#ways, #devices");
+  const lists = document.querySelectorAll("#ways, #devices, #warning-line");
   if (!lists.length) return;
   const page = parse(await (await fetch(location.href, { headers: { "X-Live": "refresh" } })).text());
   for (const list of lists) morph(list, page.getElementById(list.id) ?? list);
@@ -93,10 +96,12 @@ async function closeNotification() {
 
 function show() {
   if (root.dataset.push !== "failed") root.dataset.push = standing();
-  root.classList.toggle(
-    "offers-push",
-    root.dataset.push !== "on" && Date.now() - (kept(NOT_NOW) ?? 0) > ASK_AGAIN_AFTER,
-  );
+  root.classList.toggle("offers-push", ["off", "failed"].includes(root.dataset.push) && !kept(ANSWERED));
+}
+
+function endOffer() {
+  kept(ANSWERED, true);
+  show();
 }
 
 async function look() {
@@ -109,7 +114,7 @@ async function look() {
 }
 
 document.addEventListener("click", async ({ target }) => {
-  if (target.closest("#not-now") && kept(NOT_NOW, Date.now())) show();
+  if (target.closest("#no-push")) endOffer();
   if (!target.closest("#push-on") || busy) return;
   busy = true;
   await turnOn().catch(() => (root.dataset.push = "failed"));

@@ -126,7 +126,7 @@ def test_the_offer_follows_a_first_move_and_the_service_worker_shows_the_turn(vi
 def test_a_tap_on_a_notification_opens_its_table(visit, scene, site):
     game = scene.dealt("Rui", "Ana")
     subscribing_as(ana := visit("Ana"), Phone(site.receiver))
-    ana.follow(ana.go("/games/")("#push-on"))
+    ana.follow(ana.go("/settings/push/")("#push-on"))
     [worker] = ana.until(lambda: ana.context.service_workers)
     # Only a person's own tap may open a window, so the test sees which one is asked for.
     opened = worker.evaluate(
@@ -140,16 +140,16 @@ def test_a_tap_on_a_notification_opens_its_table(visit, scene, site):
     assert opened == game
 
 
-def test_each_visit_renews_the_subscription_until_the_device_is_removed(visit, site):
+def test_each_visit_renews_the_subscription_until_the_device_is_removed(visit, scene, site):
     subscribing_as(ana := visit("Ana"), Phone(site.receiver))
-    ana.follow(ana.go("/games/")("#push-on"))
+    ana.follow(ana.go("/settings/push/")("#push-on"))
     says = ana("p[data-if-push]:visible")
 
     def visit_after(change):
         ana.page.wait_for_load_state("networkidle")
         phone = Phone(site.receiver)
         ana.page.evaluate(f"(next) => {{ localStorage.next = next; {change} }}", as_json(phone))
-        ana.go("/games/")
+        ana.go("/settings/push/")
         return phone
 
     gone = "localStorage.removeItem('held')"
@@ -161,6 +161,7 @@ def test_each_visit_renews_the_subscription_until_the_device_is_removed(visit, s
     visit_after(f"{gone}; localStorage.next = 'fails'")
     expect(says).to_contain_text("could not reach")
     expect(ana("#ways")).not_to_contain_text("By a notification")
+    expect(ana.go(scene.waiting("Ana"))("#warning-line a:visible")).to_have_count(1)
     visit_after("")
     expect(ana("#ways")).to_contain_text("By a notification on one device.")
 
@@ -174,15 +175,15 @@ def test_each_visit_renews_the_subscription_until_the_device_is_removed(visit, s
 
 def test_a_browser_that_now_blocks_notifications_stops_counting(visit, site):
     subscribing_as(ana := visit("Ana"), Phone(site.receiver))
-    ana.follow(ana.go("/games/")("#push-on"))
+    ana.follow(ana.go("/settings/push/")("#push-on"))
     ana.page.add_init_script("Object.defineProperty(Notification, 'permission', { value: 'denied' })")
-    expect(ana.go("/games/")("#ways")).not_to_contain_text("By a notification")
+    expect(ana.go("/settings/push/")("#ways")).not_to_contain_text("By a notification")
     assert devices(ana) == []
 
 
 def test_the_service_worker_renews_it_with_no_page_open_and_closes_the_old_notification(visit, site):
     subscribing_as(ana := visit("Ana"), Phone(site.receiver))
-    ana.follow(ana.go("/games/")("#push-on"))
+    ana.follow(ana.go("/settings/push/")("#push-on"))
     [worker], phone = ana.until(lambda: ana.context.service_workers), Phone(site.receiver)
     ana.page.wait_for_load_state("networkidle")
     ana.page.goto("about:blank")
@@ -196,12 +197,26 @@ def test_the_service_worker_renews_it_with_no_page_open_and_closes_the_old_notif
     assert devices(ana) == []
 
 
-def test_not_now_is_remembered(visit, scene):
-    game, ana = scene.arranged(HANDS), visit("Ana")
+def test_a_declined_offer_is_not_made_again(visit, scene):
+    game, ana = scene.arranged(HANDS), visit("Ana", permissions=["notifications"])
     ana.watch(game).card("red-1").click()
-    ana("#not-now").click()
+    ana("#no-push").click()
     expect(ana("#push-offer")).to_be_hidden()
     expect(ana.watch(game)("#push-offer")).to_be_hidden()
+    scene.prefer("Ana", mail_mode="none")
+    expect(ana.watch(scene.waiting("Ana"))("#not-told")).to_be_visible()
+    expect(ana("#push-offer")).to_be_hidden()
+
+
+def test_the_offer_stands_in_place_of_the_warning_where_the_browser_can(visit, scene):
+    room, ana = scene.waiting("Ana"), visit("Ana", permissions=["notifications"])
+    scene.prefer("Ana", mail_mode="none")
+    expect(ana.watch(room)("#push-offer")).to_be_visible()
+    assert ana("#reach").inner_text().split() == ["Notify", "me", "of", "my", "turn", "No,", "thanks"]
+    ana.page.add_init_script(NO_PUSH)
+    expect(ana.watch(room)("#push-offer")).to_be_hidden()
+    ana.follow(ana("#not-told"))
+    expect(ana("[data-if-push]:visible")).to_contain_text("This browser cannot show notifications")
 
 
 @pytest.mark.parametrize(
@@ -217,13 +232,13 @@ def test_not_now_is_remembered(visit, scene):
 def test_a_browser_that_cannot_is_told_why(visit, script, options, words):
     ana = visit("Ana", **options)
     ana.page.add_init_script(script)
-    expect(ana.go("/games/")("[data-if-push]:visible")).to_contain_text(words)
+    expect(ana.go("/settings/push/")("[data-if-push]:visible")).to_contain_text(words)
 
 
 def test_a_subscription_that_fails_says_so_and_can_be_tried_again(visit):
     ana = visit("Ana", permissions=["notifications"])
     ana.page.add_init_script("PushManager.prototype.subscribe = () => Promise.reject(new Error())")
-    ana.go("/games/")("#push-on").click()
+    ana.go("/settings/push/")("#push-on").click()
     expect(ana("[data-if-push]:visible")).to_contain_text(["could not reach", "Notify me"])
 
 

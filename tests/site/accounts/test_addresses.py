@@ -93,7 +93,7 @@ def test_a_cancelled_or_replaced_change_ends_its_link(as_user, ana):
 def test_an_unconfirmed_address_is_corrected_at_once(as_user):
     client = as_user(person("Eva", confirmed=False))
     assert texts(change(client), "main form b") == [NEW]
-    assert f"until you confirm {NEW}." in texts(client.get("/games/"), "#mail-trouble")[0]
+    assert f"until you confirm {NEW}." in texts(client.get("/settings/push/"), "#mail-trouble")[0]
     assert (resets("eva@example.org"), logs_in("eva@example.org"), resets(NEW)) == (False, False, True)
 
 
@@ -265,7 +265,9 @@ def test_an_account_with_no_address_is_told_so(admin_sets, as_user, ana):
 def test_an_account_made_by_command_can_ask_for_its_link(as_user):
     client = as_user(User.objects.create_superuser("Boss", NEW, PASSWORD))
     # No link has been sent, so it must not be said to be waiting.
-    assert texts(client.get("/games/"), "#mail-trouble span") == [f"You get no game mail until you confirm {NEW}."]
+    assert texts(client.get("/settings/push/"), "#mail-trouble span") == [
+        f"You get no game mail until you confirm {NEW}."
+    ]
     submit(client, client.get("/accounts/email/"), "[name=action_send]")
     client.post(link_to(NEW))
     assert User.named("Boss").address_confirmed()

@@ -8,7 +8,7 @@ from games.notify.models import Delivery, Destination, PushKey
 from tests.support.forms import submit
 from tests.support.play import browser, change, duel, reason
 from tests.support.receivers import Phone
-from tests.support.scenes import PASSWORD, guest
+from tests.support.scenes import PASSWORD, dealt, guest
 from tests.support.visits import page, texts, waiting
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -40,7 +40,7 @@ def test_a_device_whose_subscription_has_ended_is_told_so(ana, rui, phone_of, se
     service.answers[phone.path] = (410, {})
     duel(ana, rui)
     clock.run()
-    assert stopped in texts(phone.client.get("/games/"), "#turn-on:not([data-known]) [data-if-push=off]")
+    assert stopped in texts(phone.client.get("/settings/push/"), "#turn-on:not([data-known]) + div [data-if-push=off]")
 
 
 def test_nobody_tests_or_removes_another_persons_device(ana, rui, phone_of):
@@ -134,23 +134,27 @@ class TestHowIAmTold:
             ({"is_guest": True, "email": ""}, NOTHING),
         ],
     )
-    def test_my_games_and_the_waiting_room_agree(self, rui, fields, told):
+    def test_a_line_warns_whoever_waits_and_leads_to_the_whole_account(self, rui, fields, told):
         change(rui, **fields)
-        for path in ("/games/", waiting(rui).get_absolute_url()):
-            shown = browser(rui).get(path)
-            assert texts(shown, "#reach #ways li") == [told]
-            assert bool(page(shown).select("#not-told")) is (told == self.NOTHING)
-            assert page(shown).select("#reach #push-on, #reach [href='/settings/webhook/']")
+        assert texts(browser(rui).get("/settings/push/"), "#ways li")[0] == told
+        for path in (waiting(rui).get_absolute_url(), "/games/"):
+            lines = page(browser(rui).get(path)).select("#not-told")
+            assert [line["href"] for line in lines] == ["/settings/push/"] * (told == self.NOTHING)
+            assert all(len(line.text.split()) <= 10 for line in lines)
 
-    def test_a_short_clock_promises_no_mail(self, rui, phone_of):
-        path, no_mail = (
-            waiting(rui, turn_seconds=60).get_absolute_url(),
-            "Clocks under an hour send no mail about turns.",
+    def test_a_short_clock_promises_no_mail_and_needs_no_warning(self, rui):
+        assert "Clocks under an hour send no mail about turns." in texts(
+            browser(rui).get("/settings/push/"), "#ways li"
         )
-        assert texts(browser(rui).get(path), "#ways li") == [self.NOTHING, no_mail]
-        phone_of(rui)
-        assert texts(browser(rui).get(path), "#ways li") == ["By a notification on one device.", no_mail]
+        change(rui, mail_mode="none")
+        for path in (waiting(rui, turn_seconds=60).get_absolute_url(), "/games/"):
+            assert texts(browser(rui).get(path), "#not-told") == []
+
+    def test_the_offer_is_for_whoever_waits_for_other_people(self, rui, ana):
+        pages = [waiting(rui), dealt(rui, ana), dealt(rui, bots=["casual"])]
+        paths = [game.get_absolute_url() for game in pages] + ["/games/"]
+        assert [bool(texts(browser(rui).get(path), "#push-offer")) for path in paths] == [True, True, False, False]
 
     def test_a_site_with_no_mail_server_promises_none(self, rui, settings):
         settings.UNO_HAS_MAIL_SERVER = False
-        assert texts(browser(rui).get("/games/"), "#ways li") == [self.NOTHING]
+        assert texts(browser(rui).get("/settings/push/"), "#ways li") == [self.NOTHING]

@@ -71,10 +71,11 @@ def test_my_games_says_so_while_mail_fails(ana, rui, clock, server, settings):
     settings.UNO_HAS_MAIL_SERVER, server.refusing = True, {rui.email}
     duel(ana, rui)
     clock.run()
-    assert "could not be delivered" in browser(rui).get("/games/").text
+    assert texts(browser(rui).get("/games/"), "#not-told") == ["A message did not reach you. See why"]
+    assert "could not be delivered" in browser(rui).get("/settings/push/").text
     server.refusing = set()
     clock.run(seconds=10)
-    assert "mail-trouble" not in browser(rui).get("/games/").text
+    assert "mail-trouble" not in browser(rui).get("/settings/push/").text
 
 
 @pytest.mark.parametrize(
@@ -146,7 +147,7 @@ def test_mail_waits_out_a_bad_certificate_and_the_operator_is_told(
     logged = [line.levelname for line in caplog.records if line.name == "accounts.mail.sending"]
     assert (box.messages, User.named("Rui").mail_failing, logged) == ([], False, ["ERROR", "ERROR"])
     assert "certificate verify failed" in texts(browser(boss()).get("/games/"), "#mail-refused")[0]
-    assert "The site keeps trying" in texts(browser(rui).get("/games/"), "#mail-trouble")[0]
+    assert "The site keeps trying" in texts(browser(rui).get("/settings/push/"), "#mail-trouble")[0]
 
     good = certificate(tmp_path)
     box.tls.load_cert_chain(*good)
@@ -195,9 +196,10 @@ def test_no_such_mailbox_is_final_until_the_address_changes(ana, rui, clock, ser
     clock.run()
     clock.run(hours=5)
     assert (len(server.tries), Letter.objects.count()) == (2, 0)
-    assert "could not be delivered" in browser(rui).get("/games/").text
+    assert texts(browser(rui).get("/games/"), "#not-told") == ["A message did not reach you. See why"]
+    assert "could not be delivered" in browser(rui).get("/settings/push/").text
     addresses.confirm(rui, "new@example.org")
-    assert "mail-trouble" not in browser(rui).get("/games/").text
+    assert "mail-trouble" not in browser(rui).get("/settings/push/").text
     clock.run()
     assert mailed() == [("new", "Your turn against Ana")]
 
@@ -223,8 +225,8 @@ def test_the_sites_quota_is_shown_to_the_operator_and_waits(ana, rui, clock, ser
     clock.run(minutes=29)
     assert (len(server.tries), [line.levelname for line in caplog.records if "5.4.5" in line.message]) == (1, ["ERROR"])
     assert "5.4.5 Daily limit" in texts(operator.get("/games/"), "#mail-refused")[0]
-    [note] = texts(browser(rui).get("/games/"), "#mail-trouble, #mail-refused")
-    assert "The site keeps trying" in note
+    assert texts(browser(rui).get("/games/"), "#not-told, #mail-refused") == ["A message did not reach you. See why"]
+    assert "The site keeps trying" in texts(browser(rui).get("/settings/push/"), "#mail-trouble")[0]
     server.refusing = set()
     clock.run(minutes=1)
     assert (mailed(), texts(operator.get("/games/"), "#mail-refused")) == ([("rui", "Your turn against Ana")], [])

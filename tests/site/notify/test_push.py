@@ -204,7 +204,7 @@ class TestRefusals:
         clock.run()
         clock.run(minutes=10)
         assert (len(phone.pushes()), rui.destinations.exclude(url="").count()) == (1, kept)
-        assert not any("By a notification" in way for way in texts(browser(rui).get("/games/"), "#ways li"))
+        assert not any("By a notification" in way for way in texts(browser(rui).get("/settings/push/"), "#ways li"))
 
     def test_a_redirect_is_not_followed(self, ana, rui, phone, service, clock, answer):
         answer(307, Location=f"{service.url}/elsewhere")

@@ -19,7 +19,7 @@ def check(client, subscription=None):
 
 
 def counts(client):
-    return "By a notification on one device." in texts(client.get("/games/"), "#ways li")
+    return "By a notification on one device." in texts(client.get("/settings/push/"), "#ways li")
 
 
 def test_the_same_subscription_changes_nothing(rui, phone_of):

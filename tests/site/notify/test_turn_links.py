@@ -342,3 +342,16 @@ def test_a_link_that_has_ended_does_not_show_me_as_here(game, ana, rui, link, re
     play(reader, link, "red-7", version=2)
     rui.refresh_from_db()
     assert rui.last_seen is None
+
+
+@pytest.mark.parametrize("newcomer", [True, False])
+def test_plans_are_offered_only_after_a_first_game(rui, link, reader, newcomer):
+    change(rui, newcomer=newcomer)
+    page = soup(play(reader, link, "red-7"))
+    assert [part["id"] for part in page.select("#planner, #kept")] == ["kept" if newcomer else "planner"]
+
+
+def test_the_mail_says_to_tap_uno_before_the_card(game, clock):
+    arranged(game, "blue-1 blue-2", "red-1 red-2")
+    clock.run()
+    assert "- First tap UNO!, then make the play that leaves you one card.\n- Play: red 1" in collect()[0].body

@@ -132,11 +132,11 @@ def test_a_deleted_webhook_is_dropped_and_i_am_told_by_the_other_ways(ana, rui, 
     duel(ana, rui), browser(rui).post("/settings/webhook/", {"test": ""})
     clock.run(hours=1)
     assert (len(service.at(path)), mailed(), phone.titles().count(gone)) == (2, [("rui", gone)], 1)
-    assert texts(browser(rui).get("/games/"), "#ways .failing") == [gone]
+    assert texts(browser(rui).get("/settings/push/"), "#ways .failing") == [gone]
     shown = browser(rui).get("/settings/webhook/")
     assert ("no longer works" in texts(shown, "#webhook small")[0], path in shown.text) == (True, False)
     set_webhook(rui, "")
-    assert texts(browser(rui).get("/games/"), "#ways .failing") == []
+    assert texts(browser(rui).get("/settings/push/"), "#ways .failing") == []
 
 
 @pytest.mark.parametrize(("path", "status"), [(DISCORD, 400), (DISCORD, 403), (SLACK, 400), (NTFY, 404), (NTFY, 403)])
@@ -146,7 +146,7 @@ def test_any_other_refusal_loses_only_that_message_and_the_pages_say_so(rui, ser
     clock.run()
     clock.run(minutes=10)
     assert (len(service.requests), rui.destinations.get().url) == (1, service.url + path)
-    assert texts(browser(rui).get("/games/"), "#ways .failing") == [
+    assert texts(browser(rui).get("/settings/push/"), "#ways .failing") == [
         "The last message did not get through to: 127.0.0.1"
     ]
     why = "the name or password is wrong or missing" if (path, status) == (NTFY, 403) else f"HTTP {status}"

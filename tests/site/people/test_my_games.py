@@ -46,12 +46,12 @@ def test_finished_games_are_paged_newest_first(clock, as_user, ana, rui):
 )
 def test_it_says_why_mail_cannot_reach_me(settings, as_user, has_server, fields, why):
     settings.UNO_HAS_MAIL_SERVER = has_server
-    assert why in texts(as_user(person("Eva", **fields)).get("/games/"), "#mail-trouble")[0]
+    assert why in texts(as_user(person("Eva", **fields)).get("/settings/push/"), "#mail-trouble")[0]
 
 
 def test_it_says_nothing_when_mail_can_reach_me(settings, as_user, ana):
     settings.UNO_HAS_MAIL_SERVER = True
-    assert texts(as_user(ana).get("/games/"), "#mail-trouble") == []
+    assert texts(as_user(ana).get("/settings/push/"), "#mail-trouble") == []
 
 
 def test_an_opponent_who_is_here_is_marked(clock, as_user, ana, rui):
