@@ -181,3 +181,9 @@ def _last_round(snapshot: Snapshot, view: View, names: list[str], since: int) ->
     """The round that has just ended, until the reader has moved in the next."""
     kept = snapshot.last_round
     return scores.round_end(view, names, kept["top"], kept["hands"]) if kept and kept["move"] >= since else None
+
+
+def about(snapshot: Snapshot) -> dict[str, Any]:
+    """What “Rules” shows beside the table."""
+    levels = [(player.name, player.level) for player in snapshot.players if player.bot]
+    return {"terms": rules.Terms.of(snapshot), "levels": levels, "seed_sha256": snapshot.seed_sha256}

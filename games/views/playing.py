@@ -18,7 +18,6 @@ from accounts.sessions import logged_in, viewer
 from accounts.views import page_or_post
 from games import hooks
 from games.display import planner, story, table as table_display
-from games.display.rules import Terms
 from games.forms.moves import change_plan, read_move, whole_number
 from games.forms.orders import GameOrdersForm, OneMoreOrderForm
 from games.models import Game, Seat, Status
@@ -59,8 +58,7 @@ def show(request: HttpRequest, game_id: str, refusal: Refused | None = None) -> 
         "table": table_display.render(snapshot, user, get_token(request), elsewhere, beside.get("unread", 0)),
         "waiting": elsewhere + 1 if table_display.counts_as_waiting(snapshot, user) else elsewhere,
         "refusal": refusal,
-        "terms": Terms.of(snapshot),
-        "seed_sha256": snapshot.seed_sha256,
+        **table_display.about(snapshot),
         "typed": request.POST,
         "planner": planner.of(snapshot, me),
         "planning": "plan" in request.GET or "planning" in request.POST,

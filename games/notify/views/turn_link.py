@@ -126,6 +126,7 @@ def _show(request: HttpRequest, link: Link, refusal: Refused | None = None) -> H
         "game_id": snapshot.id,
         "version": str(snapshot.version),
         "chosen": chosen,
+        **table_display.about(snapshot),
         "moved": "moved" in request.GET and not refusal and turn_links.own_moves(link, run),
         "refusal": refusal,
     }

@@ -26,11 +26,12 @@ def export(game: Game) -> dict[str, Any]:
 
 def assemble(game: Game, seats: Iterable[Seat], log: Iterable[Any]) -> dict[str, Any]:
     """Build a record from a game, its seats and a ``log`` of each move's `move`, `by` and `at`."""
-    state = game.state()
+    state, seats = game.state(), list(seats)
     return {
         "format": game.format,
         "rules": {"preset": game.preset or "house", **game.options},
         "players": [plain(seat) for seat in seats],
+        "bots": [seat.bot or None for seat in seats],
         "seed": game.seed,
         "seed_sha256": game.seed_sha256,
         "result": {"winner": state.winner, "scores": list(state.scores)},

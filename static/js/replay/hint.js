@@ -9,12 +9,12 @@ const PATIENCE = 10000;
 const alerts = document.getElementById("alerts");
 const version = (page) => page.getElementById("table")?.dataset.version;
 
-// How far the hint reaches over the buttons and the hand, which come in that order.
+// How far the hint reaches over the buttons or the hand.
 function overlap() {
   alerts.style.transform = "";
-  const moves = document.querySelector("#actions, #hand");
-  if (!(moves && document.getElementById("hint"))) return 0;
-  return Math.max(0, alerts.getBoundingClientRect().bottom - moves.getBoundingClientRect().top);
+  if (!document.getElementById("hint")) return 0;
+  const tops = [...document.querySelectorAll("#actions, #hand")].map((part) => part.getBoundingClientRect().top);
+  return Math.max(0, alerts.getBoundingClientRect().bottom - Math.min(...tops));
 }
 
 // Scrolling to them pushes the hint out of the way.
