@@ -14,7 +14,7 @@ from django.utils.safestring import SafeString
 
 View = Callable[..., HttpResponseBase]
 
-# After this, the same page reached by Back may act again.
+# After this the same form acts again. On a page reached by Back, `once.js` lets it do so sooner.
 _REMEMBERED_SECONDS = 60
 _PATIENCE_SECONDS = 5
 _UNDER_WAY = "under way"
@@ -25,8 +25,11 @@ def once_field() -> SafeString:
     return format_html('<input type="hidden" name="once" value="{}">', secrets.token_hex(8))
 
 
-def once(view: View) -> View:
-    """Make a view give a repeat of an accepted POST the first one's answer. A refused one is tried again."""
+def once(view: View, has_ended: Callable[[str], bool] = lambda _location: False) -> View:
+    """Make a view give a repeat of an accepted POST the first one's answer. A refused one is tried again.
+
+    So is one whose answer leads to something that ``has_ended``, such as a cancelled table.
+    """
 
     @wraps(view)
     def guarded(request: HttpRequest, **parts: Any) -> HttpResponseBase:
@@ -34,7 +37,9 @@ def once(view: View) -> View:
             return view(request, **parts)
         key = _key(request)
         if not cache.add(key, _UNDER_WAY, _REMEMBERED_SECONDS) and (first := _first_answer(key)):
-            return first
+            if not has_ended(first.get("Location", "")):
+                return first
+            cache.set(key, _UNDER_WAY, _REMEMBERED_SECONDS)
         try:
             response = view(request, **parts)
         except Exception:

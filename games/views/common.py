@@ -2,16 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.urls import register_converter
+from django.urls import register_converter, resolve
 from django.urls.converters import StringConverter
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
 
+from accounts.links import way_back
+from accounts.once import View, once
 from games.forms.moves import whole_number
+from games.models import Game
+from games.services.players.own_games import ACTIVE
 from games.services.refusals import NeedsAccount, Refused
 
 PAGE_SIZE = 20
@@ -71,6 +78,23 @@ def to_sign_up(request: HttpRequest, refusal: NeedsAccount, afterwards: str) -> 
     """Lead a guest to sign up, saying why, and from there to ``afterwards``."""
     messages.info(request, str(refusal))
     return redirect_to_login(afterwards, "account_signup")
+
+
+def opens_a_table(view: View) -> View:
+    """Mark a view `@once` for as long as the table that it led to is neither cancelled nor finished."""
+
+    def has_ended(location: str) -> bool:
+        game_id = resolve(urlsplit(location).path).kwargs.get("game_id")
+        return Game.objects.filter(pk=game_id).exclude(status__in=ACTIVE).exists()
+
+    return once(view, has_ended)
+
+
+def say_who_is_here(request: HttpRequest, name: str) -> None:
+    """Tell whoever opened a link whose place it led to: on a shared device, it may not be theirs."""
+    words = _("You are here as %(name)s.") % {"name": name}
+    switch = f"/switch/{way_back(request)}"
+    messages.info(request, format_html('{} <a id="not-you" href="{}">{}</a>', words, switch, _("Not you?")))
 
 
 def register_pattern(name: str, regex: str) -> None:

@@ -3,6 +3,7 @@
 import { showWaiting } from "./badge.js";
 import "./countdown.js";
 import { byId } from "./dom.js";
+import "./once.js";
 import "./popups.js";
 import "./text-size.js";
 

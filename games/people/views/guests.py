@@ -29,6 +29,7 @@ from games.people.guest_to_account import become_account
 from games.services.players import own_games
 from games.services.refusals import Refused, TooFast
 from games.services.seating import opening
+from games.views.common import opens_a_table
 from games.views.pages import landing
 
 
@@ -73,7 +74,7 @@ def play(request: HttpRequest) -> HttpResponse:
     return response
 
 
-@once
+@opens_a_table
 def _practise(request: HttpRequest) -> HttpResponse:
     return redirect(opening.open_practice(logged_in(request)))
 
