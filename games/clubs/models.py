@@ -36,7 +36,7 @@ class Club(models.Model):
     last_message = models.PositiveBigIntegerField(default=0)
 
     # Its tables.
-    table_size = models.PositiveSmallIntegerField(default=6)
+    table_size = models.PositiveSmallIntegerField(default=10)
     turn_seconds = models.PositiveIntegerField(default=24 * 3600)
     preset = models.CharField(max_length=8, default="house")  # the one that its options were adjusted from
     options = models.JSONField()

@@ -1,11 +1,13 @@
 """Opening a table, finding one, and filling it."""
 
-from typing import Any
+import json
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django import forms
 from django.utils.translation import gettext, gettext_lazy as _
 
 from accounts import typed
+from accounts.entry.guests import needs_name
 from accounts.models import User
 from games import engine
 from games.display import rules
@@ -14,18 +16,28 @@ from games.services.players import own_games
 from games.services.refusals import Refused
 from games.services.seating import invitations
 
-from .names import NameField
+from .names import GuestForm, NameField
 from .terms import DAY, TermsForm, words_of
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 # A tick for “public” left over from another day would give an invitee's seat to a stranger.
-_NOT_REMEMBERED = ("invite", "recent", "public", "name", "title", "shown_preset", "brisk", "stand_ins")
+_NOT_REMEMBERED = ("invite", "recent", "public", "name", "title", "shown_preset", "shown_kind", "brisk", "stand_ins")
 
 
-# What each way of starting sets in the form.
-KINDS: dict[str, dict[str, Any]] = {
-    "friends": {"turn_seconds": DAY, "bots": 0},
-    "live": {"turn_seconds": 60, "bots": 0},
-    "bots": {"turn_seconds": 7 * DAY},
+class Kind(NamedTuple):
+    """A way of starting, and the clock that it suggests."""
+
+    name: "StrOrPromise"
+    card: str
+    turn_seconds: int
+
+
+KINDS = {
+    "friends": Kind(_("Over days"), "green-reverse", DAY),
+    "live": Kind(_("Live, now"), "red-skip", 60),
+    "bots": Kind(_("Against bots"), "wild", 7 * DAY),
 }
 
 
@@ -38,7 +50,9 @@ def kind_of(choices: dict[str, Any]) -> str:
 class NewGameForm(TermsForm):
     """The form that opens a table. Only `seats` and `turn_seconds` are required."""
 
-    kind = forms.ChoiceField(required=False, choices=[(kind, kind) for kind in KINDS], widget=forms.HiddenInput)
+    kind = forms.ChoiceField(required=False, choices=[(kind, kind) for kind in KINDS])
+    # The kind whose clock and ticks the form showed. Without a script, they do not follow a change of kind.
+    shown_kind = forms.ChoiceField(required=False, choices=[(kind, kind) for kind in KINDS], widget=forms.HiddenInput)
     title = forms.CharField(label=_("A title, if you like"), required=False, max_length=MAX_TITLE_LENGTH)
     name = NameField(required=False)  # for a guest who has played only bots so far
     seats = forms.IntegerField(
@@ -53,29 +67,66 @@ class NewGameForm(TermsForm):
         widget=forms.TextInput(attrs={"autocapitalize": "none"}),
     )
     bots = forms.IntegerField(label=_("Bots"), required=False, min_value=0, max_value=engine.MAX_PLAYERS - 1)
-    bot_level = forms.ChoiceField(label=_("Their level"), required=False, choices=BOT_NAMES.items(), initial="casual")
+    bot_level = forms.ChoiceField(label=_("Bot level"), required=False, choices=BOT_NAMES.items(), initial="casual")
     public = forms.BooleanField(label=_("Open table: anyone can join from the lobby, and watch"), required=False)
     rated = forms.BooleanField(label=_("Rated: the result counts on the leaderboard"), required=False)
 
     def __init__(self, user: User, data: Any = None, kind: str = "") -> None:
         last_time = {name: value for name, value in user.last_table.items() if value not in ("", None)}
-        last_time = {name: value for name, value in last_time.items() if name not in _NOT_REMEMBERED}
+        self.last_time = {name: value for name, value in last_time.items() if name not in _NOT_REMEMBERED}
         kind, preset = kind if kind in KINDS else kind_of(last_time), last_time.get("preset", "house")
-        initial = words_of(engine.PRESETS[preset]) | last_time | ({} if kind == kind_of(last_time) else KINDS[kind])
-        initial |= {"brisk": kind == "friends", "stand_ins": kind == "live"}
-        super().__init__(data, initial=initial | {"kind": kind, "shown_preset": preset})
+        initial = words_of(engine.PRESETS[preset]) | self.last_time | self._suggested(kind)
+        super().__init__(data, initial=initial | {"kind": kind, "shown_kind": kind, "shown_preset": preset})
         self.user = user
         if not user.is_guest or user.shown_name:
             del self.fields["name"]
-        self.fields["recent"].choices = [(one.username, one.called) for one in own_games.recent_opponents(user)]  # type: ignore[attr-defined]
+        self._offer_people(self["recent"].data if self.is_bound else [])
         self._offer("seats", {size: str(size) for size in range(engine.MIN_PLAYERS, engine.MAX_PLAYERS + 1)})
         self._offer("bots", {count: str(count) for count in range(engine.MAX_PLAYERS)})
+
+    def _suggested(self, kind: str) -> dict[str, Any]:
+        """What choosing this kind sets in the form: as last time, if that was of the same kind."""
+        last_time = self.last_time if kind == kind_of(self.last_time) else {}
+        return {
+            "turn_seconds": last_time.get("turn_seconds", KINDS[kind].turn_seconds),
+            "bots": 0 if kind == "bots" else last_time.get("bots", 0),
+            "brisk": kind == "friends",
+            "stand_ins": kind == "live",
+        }
+
+    def _offer_people(self, usernames: list[str]) -> list[User]:
+        """Offer a tick for each recent opponent, and for the guests among ``usernames``, whom it returns."""
+        guests = [one for one in map(User.named, usernames[: engine.MAX_PLAYERS]) if one and one.is_guest]
+        people = dict.fromkeys([*guests, *own_games.recent_opponents(self.user)])
+        self.fields["recent"].choices = [(one.username, one.called) for one in people]  # type: ignore[attr-defined]
+        return guests
+
+    def suggest_invitee(self, username: str) -> None:
+        # A guest's username is not for reading, so they get a tick with their name.
+        ticked = [guest.username for guest in self._offer_people([username])]
+        typed_out = "" if ticked or username.startswith("guest~") else username
+        self.initial = {**self.initial, "bots": 0, "recent": ticked, "invite": typed_out}
+
+    def kinds(self) -> list[tuple[str, Kind, str]]:
+        """Each kind's key and looks, and what it sets, for the page's script."""
+        return [(key, kind, json.dumps(self._suggested(key))) for key, kind in KINDS.items()]
+
+    def shows_invitees(self) -> bool:
+        return any(self[name].value() for name in ("recent", "invite"))
+
+    def shows_more(self) -> bool:
+        """Whether the last fold holds something that its reader should not miss."""
+        chosen = any(self[name].value() not in (None, False, "", "0") for name in ("title", "bots", "public", "rated"))
+        return chosen or any(self[name].errors for name in ("title", "bots", "bot_level"))
 
     def clean_title(self) -> str:
         return typed.line(self.cleaned_data["title"])
 
     def clean(self) -> dict[str, Any]:
         data = super().clean()
+        if data.get("kind") and data.get("shown_kind"):
+            shown, chosen = self._suggested(data["shown_kind"]), self._suggested(data["kind"])
+            data |= {name: chosen[name] for name in shown if data.get(name) == shown[name]}
         if data.get("kind") == "bots" and "seats" in data:
             data["bots"] = data["seats"] - 1
         names = [*data.get("recent", []), *typed.names(data.get("invite", ""))]
@@ -93,6 +144,22 @@ class NewGameForm(TermsForm):
         if not self.cleaned_data["preset"]:  # a one-tap game against a bot
             return {}
         return {name: self.cleaned_data[name] for name in self.fields if name not in _NOT_REMEMBERED}
+
+
+class FamilyForm(GuestForm):
+    """The least that opens a table for people who will get its link."""
+
+    seats = forms.TypedChoiceField(
+        label=_("Players, counting you"),
+        coerce=int,
+        choices=[(size, size) for size in range(engine.MIN_PLAYERS, engine.MAX_PLAYERS + 1)],
+        initial=4,
+    )
+
+    def __init__(self, user: User | None, data: Any = None) -> None:
+        super().__init__(data)
+        if not needs_name(user):
+            del self.fields["name"]
 
 
 class LobbyFilter(forms.Form):

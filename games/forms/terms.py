@@ -1,8 +1,8 @@
 """The terms of a game: the clock, the pace and the rules."""
 
+import json
 from dataclasses import asdict, replace
 from typing import Any
-from urllib.parse import urlencode
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -30,13 +30,7 @@ class TermsForm(forms.Form):
 
     # The preset whose values the options showed. Without a script, they do not follow a change of preset.
     shown_preset = forms.ChoiceField(required=False, choices=rules.PRESET_NAMES.items(), widget=forms.HiddenInput)
-    turn_seconds = forms.IntegerField(
-        label=_("Time a turn"),
-        min_value=30,
-        max_value=7 * DAY,
-        initial=DAY,
-        help_text=_("Under an hour, everyone plays at the same time. From an hour up, play whenever you can."),
-    )
+    turn_seconds = forms.IntegerField(label=_("Time a turn"), min_value=30, max_value=7 * DAY, initial=DAY)
     brisk = forms.BooleanField(
         label=_("Brisk: forced moves play themselves"),
         help_text=_("The site draws, plays the drawn card and plays the only card, so the game waits far less."),
@@ -69,12 +63,15 @@ class TermsForm(forms.Form):
     def presets(self) -> list[tuple[str, Any, Any, str]]:
         """Each preset's key, name and description, and its options' values for the page's script."""
         return [
-            (name, rules.PRESET_NAMES[name], rules.PRESET_LINES[name], urlencode(words_of(preset)))
+            (name, rules.PRESET_NAMES[name], rules.PRESET_LINES[name], json.dumps(words_of(preset)))
             for name, preset in engine.PRESETS.items()
         ]
 
     def options(self) -> list[forms.BoundField]:
         return [self[name] for name in rules.OPTIONS]
+
+    def has_wrong_option(self) -> bool:
+        return any(field.errors for field in self.options())
 
     def adjusted(self) -> bool:
         usual = words_of(engine.PRESETS.get(self["shown_preset"].value(), engine.HOUSE))

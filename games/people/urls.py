@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from games.views.common import register_pattern
 
-from .views import chat, claims, guests, joining, players, preferences
+from .views import chat, claims, family, guests, joining, players, preferences
 
 register_pattern("name", r"[^/\x00]{1,150}")
 register_pattern("section", "|".join(preferences.SECTIONS))
@@ -17,6 +17,7 @@ urlpatterns = [
     path("games/<id:game_id>/", include(_game)),
     path("join/<slug:token>/", joining.join, name="join"),
     path("play/", guests.play, name="play"),
+    path("play/family/", family.play_with_family, name="play_with_family"),
     path("me/", guests.my_link, name="my_link"),
     path("me/<slug:token>/", guests.personal_link, name="personal_link"),
     path("guests/", claims.answer, name="claims"),

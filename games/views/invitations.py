@@ -18,14 +18,14 @@ from games.display import sharing
 from games.display.lists import GameRow, with_seats
 from games.forms.moves import whole_number
 from games.forms.names import GuestForm
-from games.models import Game, Seat
+from games.models import Game, Seat, Status
 from games.services import access
 from games.services.play.lock import locked
 from games.services.players import changes
 from games.services.refusals import NeedsAccount, Refused
 from games.services.seating import invitations, waiting_room
 
-from .common import not_yours
+from .common import not_yours, say_who_is_here
 
 
 @login_required
@@ -66,6 +66,8 @@ def _sender(request: HttpRequest, game: Game) -> Seat:
 def offer_seat(request: HttpRequest, game: Game) -> HttpResponse:
     user = logged_in(request)
     if access.is_seated(user, game.seats.all()):
+        if request.method == "GET" and game.status == Status.WAITING and game.token in request.path:
+            say_who_is_here(request, str(game.seats.get(user=user)))
         return redirect(game)
     if request.method != "POST":
         return page(request, game.pk)

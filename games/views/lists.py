@@ -1,6 +1,7 @@
 """“My games”, the lobby and the leaderboard."""
 
 from functools import partial
+from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -11,7 +12,6 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from accounts.once import once
 from accounts.sessions import logged_in, viewer
 from accounts.views import page_or_post
 from games import hooks
@@ -23,7 +23,7 @@ from games.services.players import changes, own_games
 from games.services.refusals import NeedsAccount, Refused
 from games.services.seating import lobby
 
-from .common import page_of, to_sign_up
+from .common import opens_a_table, page_of, to_sign_up
 
 
 @login_required
@@ -31,8 +31,9 @@ from .common import page_of, to_sign_up
 def my_games(request: HttpRequest) -> HttpResponse:
     user = logged_in(request)
     games, row = with_seats(own_games.games_of(user)), partial(GameRow.of, subject=user, reader=user)
-    mine = games.filter(on_turn=user).order_by("deadline", "pk")
-    others = games.filter(status__in=own_games.ACTIVE).exclude(on_turn=user)
+    mine = games.filter(on_turn=user, tried_from=None).order_by("deadline", "pk")
+    try_outs = games.filter(status=Status.PLAYING).exclude(tried_from=None).order_by("-created_at")
+    others = games.filter(status__in=own_games.ACTIVE, tried_from=None).exclude(on_turn=user)
     others = others.order_by(F("deadline").asc(nulls_last=True), "-created_at")
     not_my_turn = page_of(request, others, "waiting", 50).shown_as(row)
     invitations = page_of(request, own_games.invitations_for(user), "invitations")
@@ -42,10 +43,16 @@ def my_games(request: HttpRequest) -> HttpResponse:
         "waiting_games": [game for game in not_my_turn.items if not game.goes_on_without_me],
         "left_games": [game for game in not_my_turn.items if game.goes_on_without_me],
         "invitations": invitations.shown_as(lambda one: (one.game_id, one.inviter, Terms.of(one.game))),
+        "try_outs": page_of(request, try_outs, "tries", 5).shown_as(row),
         "finished": page_of(request, games.exclude(finished_at=None).order_by("-finished_at")).shown_as(row),
         **hooks.merged(hooks.my_games_page(request)),
     }
     return render(request, "games/mine.html", context)
+
+
+def _as_query(form: LobbyFilter) -> str:
+    chosen = urlencode({name: value for name, value in form.chosen().items() if value})
+    return chosen and f"?{chosen}"
 
 
 @require_safe
@@ -56,6 +63,7 @@ def open_tables(request: HttpRequest) -> HttpResponse:
     )
     context = {
         "form": form,
+        "filtered": _as_query(form),
         "tables": page_of(request, waiting).shown_as(partial(GameRow.of, subject=user, reader=user)),
         "running": page_of(request, playing, "running", 10).shown_as(partial(GameRow.of, subject=None, reader=user)),
     }
@@ -64,17 +72,20 @@ def open_tables(request: HttpRequest) -> HttpResponse:
 
 @login_required
 @page_or_post
-@once
+@opens_a_table
 def play_now(request: HttpRequest) -> HttpResponse:
+    # The form's address holds the filter too, since only an address comes back from logging in.
+    form = LobbyFilter(request.POST if request.method == "POST" else request.GET)
+    back = reverse("lobby") + _as_query(form)
     if request.method == "POST":
         try:
             brisk = CheckboxInput().value_from_datadict(request.POST, request.FILES, "brisk")
-            return redirect(lobby.play_now(logged_in(request), brisk=brisk, **LobbyFilter(request.POST).chosen()))
+            return redirect(lobby.play_now(logged_in(request), brisk=brisk, **form.chosen()))
         except NeedsAccount as refusal:
-            return to_sign_up(request, refusal, reverse("lobby"))
+            return to_sign_up(request, refusal, back)
         except Refused as refusal:
             messages.error(request, str(refusal))
-    return redirect("lobby")
+    return redirect(back)
 
 
 @login_required

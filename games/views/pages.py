@@ -62,6 +62,7 @@ def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Answer a form that failed the CSRF check, as those in other tabs do after a login: lead on, or say it expired."""
     user, route = viewer(request), request.resolver_match.url_name if request.resolver_match else ""
     onward = {"join": request.get_full_path(), "personal_link": request.path, "play": "my_games"}
+    onward["play_with_family"] = "my_games"
     if user and not user.is_guest:
         ways_in = ("account_login", "account_signup", "account_confirm_login_code")
         onward |= dict.fromkeys(ways_in, next_page(request) or "my_games")

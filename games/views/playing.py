@@ -172,8 +172,12 @@ def rematch(request: HttpRequest, table: Table) -> HttpResponse:
 @login_required
 @require_safe
 def next_game(request: HttpRequest) -> HttpResponse:
-    waiting = own_games.waiting_for(logged_in(request).pk)[:2]
-    return redirect(next((game for game in waiting if game.pk != request.GET.get("after")), "my_games"))
+    """Lead to the most urgent turn, or from a turn left unplayed to the one after it, so that each is reached."""
+    waiting = list(own_games.waiting_for(logged_in(request).pk).values_list("pk", flat=True))
+    if (here := request.GET.get("after", "")) in waiting:
+        place = waiting.index(here)
+        waiting = waiting[place + 1 :] + waiting[:place]
+    return redirect("game", waiting[0]) if waiting else redirect("my_games")
 
 
 @at_table

@@ -15,7 +15,7 @@ from games.services.players import changes
 from games.services.refusals import NeedsAccount, Refused
 from games.services.seating import invitations, opening, waiting_room
 
-from .common import cleaned, to_sign_up
+from .common import cleaned, opens_a_table, to_sign_up
 from .playing import at_table
 
 
@@ -26,13 +26,13 @@ def _kind_asked_for(request: HttpRequest, user: User) -> str:
 
 @login_required
 @page_or_post
-@once
+@opens_a_table
 def new_game(request: HttpRequest) -> HttpResponse:
     user, posted = logged_in(request), request.method == "POST"
     form = NewGameForm(user, request.POST if posted else None, _kind_asked_for(request, user))
     status = 422 if posted else 200
     if not posted and "invite" in request.GET:
-        form.initial = {**form.initial, "invite": request.GET["invite"], "bots": 0}
+        form.suggest_invitee(request.GET["invite"])
     if not posted and "public" in request.GET:
         form.initial = {**form.initial, "public": True, "bots": 0, "stand_ins": False}
     if form.is_valid():

@@ -1,38 +1,61 @@
-// Choosing a preset shows its values in the options, and the ticks that suit a clock follow it until they are touched.
+// The form of a new game or a club. Choosing a kind or a preset shows what it sets, and Back keeps every choice.
+
+import { byId } from "./dom.js";
+import { cameBack } from "./once.js";
 
 const SLOW_CLOCK = 3600;
+const KEPT_ONCE_TOUCHED = ["brisk", "stand_ins", "bots"];
 
 const form = document.querySelector("[name=turn_seconds]").form;
+const fields = form.elements;
+const choices = [...fields].filter(({ name }) => name && !["csrfmiddlewaretoken", "once"].includes(name));
 const touched = new Set();
 
-const isSlow = () => Number(form.elements.turn_seconds.value) >= SLOW_CLOCK;
+const isSlow = () => Number(fields.turn_seconds.value) >= SLOW_CLOCK;
+const isTick = (field) => ["checkbox", "radio"].includes(field.type);
+const read = (field) => (isTick(field) ? field.checked : field.value);
+const write = (field, value) => Object.assign(field, isTick(field) ? { checked: value } : { value });
+const setBy = (radio) => Object.entries(JSON.parse(radio.dataset.sets));
 
-function showPreset(preset) {
-  for (const [name, value] of new URLSearchParams(preset.dataset.options)) form.elements[name].value = value;
-  form.elements.shown_preset.value = preset.value;
-}
-
-function followClock() {
-  const suggested = { brisk: isSlow(), stand_ins: !isSlow() && !form.elements.public?.checked };
-  for (const [name, ticked] of Object.entries(suggested)) {
-    if (!touched.has(name)) form.elements[name].checked = ticked;
+function suggest(values) {
+  for (const [name, value] of values) {
+    if (!(KEPT_ONCE_TOUCHED.includes(name) && touched.has(name))) write(fields[name], value);
   }
-  document.getElementById("stand-ins").hidden = isSlow();
 }
 
-const withPeople = "stand_ins" in form.elements;
-if (withPeople) document.getElementById("stand-ins").hidden = isSlow();
+function follow(changed) {
+  const { name, value, dataset } = changed;
+  touched.add(name);
+  if (dataset.sets) {
+    suggest(setBy(changed));
+    fields[`shown_${name}`].value = value;
+  }
+  if (["kind", "turn_seconds", "public"].includes(name) && fields.kind?.value !== "bots") {
+    suggest(Object.entries({ brisk: isSlow(), stand_ins: !isSlow() && !fields.public?.checked }));
+  }
+}
 
-form.addEventListener("change", ({ target }) => {
-  touched.add(target.name);
-  if (target.name === "preset") showPreset(target);
-  if (withPeople && ["turn_seconds", "public"].includes(target.name)) followClock();
-});
-
-// A part with `data-if="name=value"` shows only while that is chosen.
+// A part with `data-if="name=value name=other"` is shown, and sent, only while one of those is chosen.
 function showParts() {
   const chosen = [...new FormData(form)].map((field) => field.join("="));
-  for (const part of form.querySelectorAll("[data-if]")) part.hidden = !chosen.includes(part.dataset.if);
+  for (const part of form.querySelectorAll("[data-if]")) {
+    part.hidden = !part.dataset.if.split(" ").some((choice) => chosen.includes(choice));
+    for (const field of part.querySelectorAll("[name]")) field.disabled = part.hidden;
+  }
+  byId("stand-ins").hidden = isSlow() || fields.kind?.value === "bots";
+  const usual = setBy(form.querySelector("[name=preset]:checked"));
+  byId("adjusted").hidden = usual.every(([name, value]) => fields[name].value === value);
+}
+
+// A browser's own memory leaves out hidden fields, and plays its choices back as if they were made anew.
+form.autocomplete = "off";
+if (cameBack() && history.state?.length === choices.length) {
+  for (const [place, field] of choices.entries()) write(field, history.state[place]);
 }
 showParts();
-form.addEventListener("change", showParts);
+
+form.addEventListener("change", ({ target }) => {
+  follow(target);
+  showParts();
+  history.replaceState(choices.map(read), "");
+});

@@ -18,6 +18,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import Block, User
+from games.clubs import chat as club_chat
+from games.clubs.lock import locked_club
+from games.clubs.models import Club
 from games.models import Game
 from games.notify import turn_links
 from games.people import chat
@@ -167,16 +170,6 @@ def languages():
     return [code for code, _name in settings.LANGUAGES]
 
 
-def club_at_play(*names):
-    """A club with three games behind it, one being played, and some talk."""
-    people = [*map(_user, names)]
-    made = scenes.club_of(*people)
-    for winner in people[:3]:
-        scenes.win(scenes.club_deal(made)[0], winner)
-    scenes.club_deal(made)
-    for user in people[1:3]:
-        made.messages.create(user=user, text="Good game!")
-    return made.get_absolute_url()
 
 
 def every_page(reader):
@@ -192,3 +185,19 @@ def every_page(reader):
         if response.status_code in (200, 404, 410) and response.get("Content-Type", "").startswith("text/html"):
             found.setdefault(path if response.status_code == 200 else response.status_code, path)
     return user and user.username, list(found.values())
+
+
+def club_played(path, games, said=()):
+    """That many of the club's games are played out and another is dealt. ``said`` holds names and their words."""
+    made = Club.objects.get(pk=path.split("/")[2])
+    for _ in range(games):
+        for game in scenes.club_deal(made):
+            scenes.play_out(game)
+    scenes.club_deal(made)
+    for name, text in said:
+        with locked_club(made.pk) as held:
+            club_chat.say(held, _user(name), text)
+
+
+def options(path):
+    return _game(path).options

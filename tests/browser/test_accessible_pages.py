@@ -16,7 +16,7 @@ def test_a_visitors_pages(visit, scene):
     audit = Audit(visit(**PHONE))
     host = visit(LONG).go(table)
     invitation = host("#link").input_value()
-    audit.open("/", "/rules/", "/lobby/", "/leaderboard/", f"/players/{LONG}/", table, invitation)
+    audit.open("/", "/play/family/", "/rules/", "/lobby/", "/leaderboard/", f"/players/{LONG}/", table, invitation)
     audit.choice(audit.player.button("Menu"))
     host.follow(host("#cancel"))
     audit.open(table, invitation)

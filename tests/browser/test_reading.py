@@ -19,12 +19,14 @@ def faults_with_everything_open(page):
 @pytest.mark.sample
 def test_the_main_pages_say_little_and_fit(visit, scene):
     ended = scene.finished(*FAMILY, seed=QUICK_GAME)
+    club = scene.club(*FAMILY)["page"]
+    scene.club_played(club, 2, [("Joana", "Good game!"), ("Bia", "One more tonight?")])
     pages = {
         "new game": "/games/new/",
         "waiting room": scene.waiting(*FAMILY[:6], size=7),
         "table": scene.played(scene.dealt(*FAMILY[:4]), 7),
         "ending": ended,
-        "club": scene.club_at_play(*FAMILY),
+        "club": club,
         "replay": f"{ended}replay/20/",
     }
     ana, faults = visit("Ana", **SMALL_PHONE), []

@@ -22,11 +22,13 @@ def sees_reason(player, words):
 
 
 def test_an_unknown_guest_and_then_the_first_of_two_reasons(ana):
-    ana.go("/games/new/")("[name=invite]").fill("Nobody")
+    ana.go("/games/new/")("#inviting summary").tap()
+    ana("[name=invite]").fill("Nobody")
     ana.follow(ana.button("Open the table"))
     sees_reason(ana, "Nobody")
     expect(ana("[name=invite]")).to_be_in_viewport(ratio=1)
 
+    ana("#more summary").tap()
     ana("[name=bots]").select_option("5")
     ana.follow(ana.button("Open the table"))
     expect(ana(".wrong")).to_have_count(2)
@@ -58,6 +60,7 @@ def test_the_script_shows_the_reason_where_autofocus_does_nothing(visit):
     ana.excuse("status of 422")
     # A browser ignores autofocus on a page that was opened at a fragment.
     ana("main form").evaluate("form => form.action += '#main'")
+    ana("#inviting summary").tap()
     ana("[name=invite]").fill("Nobody")
     ana.follow(ana.button("Open the table"))
     sees_reason(ana, "Nobody")

@@ -32,7 +32,20 @@ MOVE |= {"move": ""}
 NEW_GAME = {"seats": 3, "turn_seconds": 60, "invite": "Stranger", "recent": "Opponent", "bots": 0, "public": "on"}
 NEW_GAME |= {"once": "1", "kind": "live", "shown_preset": "house", "title": "Cup", "brisk": "", "stand_ins": ""}
 NEW_GAME |= dict.fromkeys(
-    ["rated", "bot_level", "preset", "stacking", "pairs", "opening", "challenge", "catch_window", "draw", "target"], ""
+    [
+        "shown_kind",
+        "rated",
+        "bot_level",
+        "preset",
+        "stacking",
+        "pairs",
+        "opening",
+        "challenge",
+        "catch_window",
+        "draw",
+        "target",
+    ],
+    "",
 ) | {"seven_zero": ""}
 GAME = "/games/{game_id}/"
 CLUB = "/clubs/{club_id}/"
@@ -51,6 +64,7 @@ FORMS = [
       for action in ("add", "send", "remove", "primary")),
     ("/accounts/login/code/", {"email": "owner@example.org", "next": "/"}, "visitor"),
     ("/join/{token}/", {"name": "Zé", "time_zone": "UTC", "once": "1"}, "visitor"),
+    ("/play/family/", {"name": "Zé", "seats": 3, "time_zone": "UTC", "once": "1"}, "visitor"),
     ("/play/", {"name": "Zé", "time_zone": "UTC", "once": "1"}, "visitor"),
     *(("/guests/", {action: 1, "next": "/"}, "") for action in ("yes", "no", "back")),
     *((link, {"lost": 1}, "visitor") for link in ("/join/{token}/", "/clubs/join/{token}/")),
@@ -104,12 +118,13 @@ FORMS = [
     (CLUB + "chat/read/", {"last": 1}, ""),
 ]  # fmt: skip
 QUERIES = {
-    "/games/": "page mine waiting invitations clubs",
+    "/games/": "page mine waiting invitations tries clubs",
     CLUB: "page running chat rows",
     CLUB + "standings/": "month of rows rivals months",
     CLUB + "members/": "page",
     "/games/new/": "invite public kind",
     "/games/next/": "after",
+    "/lobby/play/": "pace preset rated",
     "/join/{token}/": "from chat",
     "/turn/{token}/": "card moved plan",
     "/lobby/": "page running pace preset rated",

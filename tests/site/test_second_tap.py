@@ -46,6 +46,26 @@ def test_another_choice_a_fresh_page_or_a_later_tap_is_meant(clock, as_user, ana
     assert Game.objects.count() == 4
 
 
+@pytest.mark.parametrize(
+    ("path", "button", "typed", "ending", "fields"),
+    [
+        ("/games/new/", "main form > button", {}, "cancel/", {}),
+        ("/play/family/", "#family button", {}, "cancel/", {}),
+        ("/lobby/", "#play-now", {}, "cancel/", {}),
+        ("/games/", "#play-bot", {}, "move/", {"action": "resign"}),
+        ("/clubs/new/", "main form > button", {"name": "Os Silva"}, "close/", {}),
+    ],
+)
+def test_a_form_never_leads_back_to_what_has_ended(as_user, ana, path, button, typed, ending, fields):
+    client = as_user(ana)
+    shown = client.get(path)
+    first = submit(client, shown, button, **typed).url
+    version = Game.objects.values_list("version", flat=True).first() or 0
+    assert client.post(first + ending, fields | {"version": version}).status_code == 302
+    second, third = (submit(client, shown, button, **typed)["Location"] for _ in range(2))
+    assert first != second == third
+
+
 def test_a_refused_form_can_be_sent_again(as_user, ana, rui):
     client = as_user(ana)
     shown = client.get("/games/new/")

@@ -81,7 +81,7 @@ def leave(request: HttpRequest, club: Club, me: Member) -> HttpResponse:
 @in_club
 def say(request: HttpRequest, club: Club, me: Member) -> HttpResponse | None:
     chat.say(club, me.user, cleaned(ChatForm(request.POST))["text"])
-    return None if from_script(request) else redirect(f"{club.get_absolute_url()}#chat")
+    return None if from_script(request) else redirect(f"{club.get_absolute_url()}?chat=1#chat")
 
 
 @login_required

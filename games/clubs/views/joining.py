@@ -21,6 +21,7 @@ from games.people.views import claims as claim_views
 from games.people.views.guests import answer_visitor
 from games.services.players import changes
 from games.services.refusals import Refused
+from games.views.common import say_who_is_here
 
 
 @page_or_post
@@ -29,6 +30,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if club is None:
         return render(request, "clubs/link_ended.html", status=404)
     if members.is_member(viewer(request), club.pk):
+        if request.method == "GET":
+            say_who_is_here(request, str(club.memberships.get(user=logged_in(request))))
         return redirect(club)
     if "lost" in request.POST:
         return claim_views.ask(request, club, partial(_page, request, club))

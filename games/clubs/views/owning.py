@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from functools import wraps
+from functools import partial, wraps
 
 from allauth.decorators import rate_limit
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import resolve
 from django.utils.translation import gettext as _
 
 from accounts.entry.guests import needs_name
@@ -32,9 +33,13 @@ from .pages import membership, show
 OwnersView = Callable[[HttpRequest, Club], HttpResponse]
 
 
+def _has_closed(location: str) -> bool:
+    return not Club.objects.filter(pk=resolve(location).kwargs["club_id"], closed_at=None).exists()
+
+
 @login_required
 @page_or_post
-@once
+@partial(once, has_ended=_has_closed)
 def new_club(request: HttpRequest) -> HttpResponse:
     user, posted = logged_in(request), request.method == "POST"
     suggested = {} if posted else {"dealing": Dealing.ALWAYS, "brisk": True}
@@ -87,7 +92,8 @@ def settings(request: HttpRequest, club: Club) -> HttpResponse:
             owning.change(held, **form.settings())
         messages.success(request, _("Saved. Games that are running stay as they were dealt."))
         return redirect(club)
-    return render(request, "clubs/settings.html", {"club": club, "form": form}, status=422 if posted else 200)
+    template = "clubs/zone.html" if "zone" in request.GET or "time_zone" in form.errors else "clubs/settings.html"
+    return render(request, template, {"club": club, "form": form}, status=422 if posted else 200)
 
 
 @once

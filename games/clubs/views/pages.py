@@ -52,13 +52,18 @@ def show(request: HttpRequest, club_id: str, refusal: Refused | None = None) -> 
     games, row = with_seats(club.games.all()), partial(GameRow.of, subject=None, reader=me.user)
     running = games.filter(status=Status.PLAYING).order_by("-created_at")
     finished = games.filter(status=Status.FINISHED).order_by("-finished_at")
+    free = [one for one in everybody if dealing.can_be_seated(club, one) and one.user_id not in seated]
+    is_owner = club.owner_id == me.user_id
     context = {
         "club": club,
         "me": me,
         "refusal": refusal,
         **display.terms(club),
         "members": [(one, is_online(one.user), display.state_of(one, one.user_id in seated)) for one in everybody],
-        "free": [one for one in everybody if dealing.can_be_seated(club, one) and one.user_id not in seated],
+        "free": free,
+        "is_owner": is_owner,
+        # Anybody may deal, but whoever has just come would start the game without those still to join.
+        "should_deal": len(free) > 1 and me.is_in and (is_owner or finished.filter(seats__user=me.user).exists()),
         "my_game": seated.get(me.user_id),
         "running": page_of(request, running, "running").shown_as(row),
         "finished": page_of(request, finished, size=5).shown_as(row),
@@ -69,7 +74,7 @@ def show(request: HttpRequest, club_id: str, refusal: Refused | None = None) -> 
         "reach": reach_of(request),
         "chat": heard,
         **_chat(request, me),
-        **(_for_owner(club) if club.owner_id == me.user_id else {}),
+        **(_for_owner(club) if is_owner else {}),
         **_month_so_far(request, me),
     }
     return render(request, "clubs/page.html", context, status=refusal.status if refusal else 200)

@@ -7,6 +7,8 @@ import { accepted, bodyOf, postQuietly } from "../posting.js";
 const chat = document.getElementById("chat");
 let sending = false;
 
+if (location.hash === "#chat") chat.closest("details").open = true;
+
 document.addEventListener("redrawn", () => {
   const message = showMessages();
   if (message) document.getElementById("announcer").textContent = message.querySelector("p").textContent;

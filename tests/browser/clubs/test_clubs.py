@@ -22,18 +22,21 @@ def test_an_owner_and_two_guests_finish_a_game_see_the_standings_move_and_are_de
     ana = visit("Ana").go("/games/")
     ana.follow(ana("#no-club a"))
     ana("[name=name]").fill("Os Silva")
+    ana("#more summary").click()
     ana("[name=brisk]").uncheck()
     ana.follow(ana.button("Start the club"))
     club, link = ana.path, urlsplit(ana("#link").input_value()).path
     granny, teo = (joined(visit, link, name, kind=Toucher, **PHONE) for name in ("Vovó Zé", "Téo"))
-    expect(ana("#my-state")).to_contain_text("Ana, Vovó Zé, Téo.")
+    expect(ana("#my-state")).to_contain_text("3 are ready to play.")
 
+    ana("#to-chat").click(), granny("#to-chat").tap()
     reactions = ana("#react").bounding_box()
     granny("#text").fill("Vamos?")
     granny.press(granny.button("Send"))
     expect(ana("#messages")).to_contain_text("Vovó Zé Vamos?")
     expect(granny("#text")).to_have_value("")
     assert ana("#react").bounding_box() == reactions
+    expect(teo("#to-chat")).to_contain_text("Chat 1 Vovó Zé: Vamos?", use_inner_text=True)
 
     teo.follow(teo.button("Deal"))
     first = teo.path
@@ -79,10 +82,11 @@ def test_a_live_deal_takes_people_from_the_clubs_page_the_last_table_and_its_rep
 def test_the_owners_pages_suit_a_phone_and_a_club_needs_no_script(visit, scene):
     club = scene.club("Ana", "Rui", name="W" * 40)
     audit = Audit(visit("Ana", **PHONE))
-    audit.open(*(club["page"] + route for route in ("settings/", "members/")))
+    audit.open(*(club["page"] + route for route in ("settings/", "settings/?zone", "members/")))
     audit.verdict()
 
     granny = joined(visit, club["link"], "Vovó Zé", kind=Scriptless, java_script_enabled=False)
+    granny("#to-chat").click()
     granny("#text").fill("Olá")
     granny.follow(granny.button("Send"))
     expect(granny("#messages .mine")).to_be_in_viewport()

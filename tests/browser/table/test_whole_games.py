@@ -92,6 +92,7 @@ def test_an_official_match_with_a_challenge_replays_to_the_same_scores(visit, si
     site.seed.write_text(QUICK_MATCH)
     ana, rui = visit("Ana").go("/games/new/"), visit("Rui")
     ana("[name=preset][value=official]").check()
+    ana("#more summary").click()
     ana("[name=brisk]").uncheck()
     ana("#options summary").click()
     ana("[name=target]").select_option("100")

@@ -72,7 +72,7 @@ def test_the_export_has_my_clubs_my_words_and_no_key(ana, rui):
     assert [(one["club_id"], one["text"]) for one in data["messages"]] == [(club.pk, "mine")]
     assert data["games"][0]["club_id"] == club.pk
     [owned] = owners.json()["clubs"]
-    assert (owned["settings"]["table_size"], owned["webhook"]) == (6, "Channel")
+    assert (owned["settings"]["table_size"], owned["webhook"]) == (10, "Channel")
     assert (club.token in owners.text, DESTINATION in owners.text) == (False, False)
 
 

@@ -23,7 +23,7 @@ def test_a_name_is_enough_to_start_a_club_and_to_join_it(ana, client):
     started = browser(ana).post("/clubs/new/", {"name": "  Os   Silva "})
     club = Club.objects.get()
     assert (started.url, club.name, club.time_zone) == (f"/clubs/{club.pk}/", "Os Silva", "America/Sao_Paulo")
-    assert (club.table_size, club.turn_seconds, club.dealing, club.brisk) == (6, 86400, "by_hand", False)
+    assert (club.table_size, club.turn_seconds, club.dealing, club.brisk) == (10, 86400, "by_hand", False)
     link = link_of(ana, club)
     assert texts(client.get(link), "h1") == ["Play UNO with Os Silva"]
     assert client.post(link, {"name": "Vovó Zé"}).url == started.url
@@ -63,7 +63,7 @@ def test_a_club_holds_fifty(ana, rui, client):
         assert (response.status_code, reason(response)) == (409, "This club is full: it has 50 members.")
     assert User.objects.count() == MAX_MEMBERS + 1
     club_deal(club)
-    assert sorted(map(len, tables(club))) == [5] * 4 + [6] * 5
+    assert sorted(map(len, tables(club))) == [10] * 5
 
 
 def test_a_person_has_limits_too(ana, rui, monkeypatch, settings):

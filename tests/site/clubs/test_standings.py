@@ -33,7 +33,9 @@ def test_a_win_scores_the_size_of_its_table_and_only_the_clubs_games_count(ana, 
             turns.time_out(table)
     page = see(ana, club)
     assert rows(page) == [("Bia", 1, 1, 3), ("Rui", 2, 1, 2), ("Ana", 2, 0, 0)]
-    assert words(page, "#scoring").startswith("A win scores as many points as there were players")
+    assert words(see(ana, club, "standings/"), "#scoring").startswith(
+        "A win scores as many points as there were players"
+    )
 
 
 def test_a_game_in_which_nobody_moved_counts_nowhere_and_its_mail_says_so(ana, rui, clock):
@@ -126,12 +128,12 @@ def test_streaks_rivals_and_the_chart(ana, rui, bia, clock):
         clock.run(minutes=1), won_by(club, winner)
     do(rui, club, "out"), clock.run(minutes=1), won_by(club, bia)
     page = see(ana, club, "standings/")
-    assert lines(page, "#streaks tbody tr") == ["Ana 0 3", "Rui 2 2", "Bia 1 1"]
+    assert lines(page, "#streaks tbody tr") == ["Ana Now: 0 3", "Rui Now: 2 2", "Bia Now: 1 1"]
     assert lines(page, ".streak") == ["2 wins in a row"]
-    assert lines(page, "#rivals tbody tr") == ["Bia 7 3–2", "Rui 6 3–2"]
+    assert lines(page, "#rivals tbody tr") == ["Bia Games together: 7 3–2", "Rui Games together: 6 3–2"]
     assert sorted(lines(see(ana, club, "standings/", of=number_of(rui, club)), "#rivals tbody tr")) == [
-        "Ana 6 2–3",
-        "Bia 6 2–1",
+        "Ana Games together: 6 2–3",
+        "Bia Games together: 6 2–1",
     ]
     heights = [float(point.split(",")[1]) for point in page.select_one(".chart .series-0")["points"].split()]
     assert [round(9 - 9 * height / 160) for height in heights] == [0, 3, 6, 9, 9, 9, 9, 9]
@@ -142,13 +144,14 @@ def test_the_text_to_share_is_the_table_with_names_as_typed_and_no_key(ana, rui)
     change(rui, shown_name="<Rui> & 'co'")
     club = club_of(ana, rui, name="Tom & <Jerry>")
     won_by(club, rui)
-    page = see(ana, club)
+    page = see(ana, club, "standings/")
     text = (
         "UNO · Tom & <Jerry> · January 2027\n1. <Rui> & 'co': 2 points (won 1 of 1)\n2. Ana: 0 points (won 0 of 1)\n"
         f"http://uno.test/clubs/{club.pk}/standings/?month=2027-01"
     )
     assert page.select_one("#share-standings")["data-words"] == page.select_one("#standings-text").text == text
     assert "1. <Rui> & 'co'" in unquote(page.select_one("#share-standings")["href"])
+    assert see(ana, club).select_one("#share-standings")["data-words"] == text
     assert not page.select("rui, jerry")
 
 

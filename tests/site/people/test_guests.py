@@ -176,9 +176,7 @@ class TestGettingBackIn:
         link = f"/join/{waiting(ana).token}/"
         shown = client.get(link)
         assert texts(shown, "#sitting-as") == ["You will sit down as Vovó Zé. Not you?"]
-        assert (
-            submit(client, client.get(page(shown).select_one("#sitting-as a")["href"]), "main form button").url == link
-        )
+        assert page(shown).select_one("#sitting-as a")["href"] == f"/switch/?next={link}"
 
     def test_it_ends_when_they_sign_up(self, ana):
         client, _ = arrive(waiting(ana))

@@ -4,7 +4,7 @@ import pytest
 
 from accounts.models import User
 from tests.support.scenes import DAY, dealt, person
-from tests.support.visits import listed, page, texts, waiting, won
+from tests.support.visits import game_id, listed, page, texts, waiting, won
 
 
 def test_my_turn_comes_first_with_the_nearest_deadline_on_top(clock, as_user, ana, rui, bia):
@@ -21,6 +21,13 @@ def test_my_turn_comes_first_with_the_nearest_deadline_on_top(clock, as_user, an
     ]
     assert page(response).title.text.startswith("(2) ")
     assert texts(response, "#finished .standing b") == ["You won!"]
+
+
+def test_next_game_reaches_every_turn_though_none_is_played(as_user, ana, rui):
+    first, second, third = (dealt(rui, ana, turn_seconds=days * DAY).pk for days in (1, 2, 3))
+    client = as_user(ana)
+    led_to = [game_id(client.get("/games/next/", {"after": here})) for here in ("", first, second, third)]
+    assert led_to == [first, second, third, first]
 
 
 def test_finished_games_are_paged_newest_first(clock, as_user, ana, rui):

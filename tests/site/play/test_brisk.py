@@ -57,7 +57,7 @@ def test_only_a_request_that_asks_gets_a_brisk_table_and_the_invitation_says_so(
 
 def test_the_lobbys_slow_button_sends_it(ana, rui):
     lobbies = [soup(browser(ana).get(f"/lobby/?pace={pace}")) for pace in ("live", "slow")]
-    assert [len(lobby.select("form[action='/lobby/play/'] [name=brisk]")) for lobby in lobbies] == [0, 1]
+    assert [len(lobby.select("form[action^='/lobby/play/'] [name=brisk]")) for lobby in lobbies] == [0, 1]
     browser(ana).post("/lobby/play/", {"pace": "slow", "brisk": "on"})
     assert Game.objects.get().brisk
 

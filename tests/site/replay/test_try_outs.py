@@ -103,6 +103,7 @@ def test_it_is_no_turn_that_waits_and_its_turning_points_are_its_own(ana, game):
     tried = try_out(ana, game, game.version - 6, seat="")
     assert (tried.on_turn, look(ana, tried).body["data-waiting"]) == (ana, "0")
     assert browser(ana).get("/games/next/").url == "/games/"
+    assert [len(texts(browser(ana).get("/games/"), f"{part} li")) for part in ("#my-turn", "#try-outs")] == [0, 1]
     page = soup(browser(ana).get(f"/games/{play_out(tried).pk}/replay/"))
     assert min(int(link["data-go"]) for link in page.select("#turning-points a")) > tried.tried_from
 

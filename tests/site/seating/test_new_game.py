@@ -9,7 +9,7 @@ from games import engine
 from games.models import Game
 from tests.support.forms import submit
 from tests.support.play import browser, duel, post
-from tests.support.scenes import DAY, PASSWORD, arranged, dealt, make, rules
+from tests.support.scenes import DAY, PASSWORD, arranged, dealt, guest, make, person, rules
 from tests.support.visits import game_id, listed, page, texts
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -29,6 +29,26 @@ def test_each_kind_is_one_tap_from_its_table_and_is_remembered(ana, kind, second
         assert (game.turn_seconds, game.seats.count()) == (seconds, seated)
 
 
+def test_without_a_script_the_clock_and_ticks_follow_the_kind_unless_they_were_changed(ana):
+    game = opened(ana, "?kind=friends", kind="live", title="Copa", seats=5)
+    assert (game.turn_seconds, game.brisk, game.stand_ins, game.title, game.size) == (60, False, True, "Copa", 5)
+    assert opened(ana, "?kind=friends", kind="live", turn_seconds=300).turn_seconds == 300
+
+
+def test_a_newcomer_is_not_asked_about_brisk_tables_and_gets_one(ana):
+    eva = person("Eva", newcomer=True)
+    for path in ("/games/new/", "/clubs/new/"):
+        assert [bool(page(browser(user).get(path)).select("[hidden] [name=brisk]")) for user in (eva, ana)] == [1, 0]
+    assert opened(eva).brisk
+
+
+def test_a_guest_is_invited_by_the_name_that_people_know(ana):
+    granny = guest("Vovó")
+    shown = browser(ana).get("/games/new/", {"invite": granny.username})
+    assert (texts(shown, "#inviting[open] .inline label"), page(shown).select("[name=invite][value]")) == (["Vovó"], [])
+    assert opened(ana, f"?invite={granny.username}").invitations.get().user == granny
+
+
 def test_an_invitation_from_a_profile_is_not_hidden_by_a_last_game_against_bots(ana, rui):
     opened(ana, "?kind=bots")
     assert opened(ana, "?invite=Rui").invitations.get().user == rui
@@ -39,7 +59,7 @@ def test_options_show_their_values_and_untouched_ones_follow_the_preset(ana):
     assert opened(ana, preset="official", seven_zero="true").rules == replace(engine.OFFICIAL, seven_zero=True)
     shown = browser(ana).get("/games/new/")
     assert texts(shown, "#options [selected]")[::3] == ["No stacking", "Allowed", "On"]
-    assert page(shown).select("#options[open]")
+    assert page(shown).select("#adjusted:not([hidden])")
     assert opened(ana, pairs="true").rules == replace(engine.OFFICIAL, seven_zero=True, pairs=True)
 
 

@@ -1,0 +1,39 @@
+"""The form for a new game keeps what was chosen."""
+
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_back_keeps_the_rules(visit, scene, scripts):
+    ana = visit("Ana", java_script_enabled=scripts).go("/games/").go("/games/new/")
+    ana("[name=preset][value=official]").check()
+    ana("#options summary").click()
+    chosen = {"seven_zero": "true", "target": "200"}
+    if scripts:  # without, a value that the house rules showed counts as left alone
+        chosen["pairs"] = "true"
+    for name, value in chosen.items():
+        ana(f"[name={name}]").select_option(value)
+    for seats in "34":
+        ana("[name=seats]").select_option(seats)
+        ana.follow(ana.button("Open the table"))
+        options = scene.options(ana.path)
+        assert {name: str(options[name]).lower() for name in chosen} == chosen
+        assert options["stacking"] == "off"
+        ana.page.go_back()
+
+
+def test_another_kind_sets_its_clock_and_keeps_what_was_typed(visit, scene):
+    scene.prefer("Rui")
+    ana = visit("Ana").go("/games/new/")
+    for fold, name, text in (("#inviting", "invite", "Rui"), ("#more", "title", "Copa")):
+        ana(f"{fold} summary").click()
+        ana(f"[name={name}]").fill(text)
+    ana("[name=kind][value=bots]").check()
+    expect(ana("#inviting")).to_be_hidden()
+    ana("[name=kind][value=live]").check()
+    expect(ana("[name=turn_seconds]")).to_have_value("60")
+    expect(ana("[name=stand_ins]")).to_be_checked()
+    ana.follow(ana.button("Open the table"))
+    expect(ana("#invited")).to_contain_text("Rui")
+    expect(ana("#title")).to_have_text("Copa")
