@@ -170,8 +170,6 @@ def languages():
     return [code for code, _name in settings.LANGUAGES]
 
 
-
-
 def every_page(reader):
     """The reader's username, and an address for each page that some route shows them."""
     world, client, found = World(), Client(headers={"Host": urlsplit(settings.UNO_SITE_URL).netloc}), {}
