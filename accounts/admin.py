@@ -1,3 +1,4 @@
+from operator import attrgetter
 from typing import Any
 
 from django.contrib import admin, messages
@@ -15,19 +16,31 @@ from .models import Letter, User
 
 def suspend(request: HttpRequest, users: QuerySet[User]) -> None:
     for user in users:
+        named = {"name": user.for_admin}
         if user.is_superuser:
-            messages.warning(request, gettext("%(name)s is a superuser, and was not suspended.") % {"name": user})
+            messages.warning(request, gettext("%(name)s is a superuser, and was not suspended.") % named)
         elif not user.is_active:
-            messages.info(request, gettext("%(name)s was already suspended.") % {"name": user})
+            messages.info(request, gettext("%(name)s was already suspended.") % named)
         else:
             _set_active(user, False)
-            messages.success(request, gettext("%(name)s is suspended.") % {"name": user})
+            messages.success(request, gettext("%(name)s is suspended.") % named)
 
 
 def _set_active(user: User, active: bool) -> None:
     # One by one, because saving is what closes a person's sockets and tells their tables.
     user.is_active = active
     user.save(update_fields=["is_active"])
+
+
+def person_column(path: str, label: Any = None) -> Any:
+    """A column for the person at this path from a row, which tells a guest from an account of the same name."""
+
+    @admin.display(description=label or path.replace("_", " "), ordering=path.replace(".", "__"), empty_value="-")
+    def column(_admin: Any, row: Any) -> str | None:
+        person = attrgetter(path)(row)
+        return person.for_admin if person else None
+
+    return column
 
 
 class UserForm(UserChangeForm):  # type: ignore[type-arg]
@@ -65,6 +78,7 @@ class ReadOnlyAdmin(DiscreetAdmin):
 
 
 class OutgoingAdmin(ReadOnlyAdmin):
+    person = person_column("user")
     list_select_related = ["user"]
     actions = ["retry"]
 
@@ -80,13 +94,13 @@ class OutgoingAdmin(ReadOnlyAdmin):
 @admin.register(Letter)
 class LetterAdmin(OutgoingAdmin):
     # Not the text: it holds the key to somebody's account.
-    fields = list_display = ("subject", "user", "address", "due_at", "attempts", "error")
+    fields = list_display = ("subject", "person", "address", "due_at", "attempts", "error")
 
 
 @admin.register(User)
 class UserAdmin(DiscreetAdmin, auth_admin.UserAdmin):  # type: ignore[type-arg]
     form = UserForm
-    list_display = ("__str__", "is_guest", "email", "is_active", "is_staff", "last_seen", "date_joined")
+    list_display = ("name", "is_guest", "email", "is_active", "is_staff", "last_seen", "date_joined")
     list_filter = ["is_active", "is_staff", "is_guest"]
     search_fields = ["username", "name_key", "shown_name", "email"]
     readonly_fields = ["shown_name", "last_seen", "date_joined", "language", "time_zone"]
@@ -96,12 +110,19 @@ class UserAdmin(DiscreetAdmin, auth_admin.UserAdmin):  # type: ignore[type-arg]
     ]
     actions = ["suspend_accounts", "restore_accounts"]
 
+    @admin.display(description=_("Player"))
+    def name(self, user: User) -> str:
+        return user.for_admin
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> Any:
+        return ["name", *self.readonly_fields]
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         return super().get_queryset(request).filter(deleted=False)
 
     def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
         if obj and obj.is_guest:
-            return [(None, {"fields": ["is_active", *self.readonly_fields]})]
+            return [(None, {"fields": ["name", "is_active", *self.readonly_fields]})]
         return super().get_fieldsets(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -123,4 +144,4 @@ class UserAdmin(DiscreetAdmin, auth_admin.UserAdmin):  # type: ignore[type-arg]
     def restore_accounts(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         for user in queryset:
             _set_active(user, True)
-            messages.success(request, gettext("%(name)s can log in again.") % {"name": user})
+            messages.success(request, gettext("%(name)s can log in again.") % {"name": user.for_admin})

@@ -9,7 +9,7 @@ from django.forms.renderers import TemplatesSetting
 from django.utils.translation import get_language, gettext, gettext_lazy as _
 
 from . import typed
-from .localize import time_zones
+from .localize import reported_zone, time_zones
 from .models import User
 
 
@@ -75,6 +75,16 @@ class DisplayForm(PreferencesForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial["language"] = get_language()  # also for somebody who has never chosen one
+
+    def clean_time_zone(self) -> str:
+        return reported_zone(self.cleaned_data["time_zone"])
+
+
+class SharingForm(PreferencesForm):
+    class Meta:
+        model = User
+        fields = ("switches_freely",)
+        help_texts = {"switches_freely": _("Whoever holds that device can then play and chat as you.")}
 
 
 class MailForm(PreferencesForm):

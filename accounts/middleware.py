@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone, translation
 
 from . import presence
-from .entry import cookies, devices
+from .entry import cookies, devices, sharers
 from .localize import reading_as
 from .models import User
 from .sessions import viewer
@@ -34,6 +34,8 @@ class LastingLogins(SessionMiddleware):
             if request.session.modified or (request.method == "GET" and request.session.get(_RENEWED_ON) != today):
                 request.session[_RENEWED_ON] = today
                 _renew_cookies(request, response, user)
+            sharers.prepare(request, renew=request.session.modified)
+        sharers.send_key(request, response)
         return super().process_response(request, response)
 
 

@@ -114,7 +114,7 @@ class User(AbstractUser):
         return cls.objects.filter(name_key__in=[key, key.rstrip(".")], deleted=False).order_by("-name_key").first()
 
     def get_short_name(self) -> str:
-        return self.username
+        return str(self)
 
     get_full_name = get_short_name
 
@@ -126,8 +126,30 @@ class User(AbstractUser):
     @property
     def called(self) -> str:
         """Their shown name, with the username that proves it, for a reader who may not know them."""
-        differs = self.shown_name not in ("", self.username) and not self.is_guest
-        return isolated(f"{self.shown_name} (@{self.username})") if differs else str(self)
+        return isolated(self.with_username(self.shown_name)) if self.shown_name else str(self)
+
+    def with_username(self, name: str) -> str:
+        """The name with their username after it, unless they are a guest or it says that already."""
+        proof = f" (@{self.username})"
+        said = name_key(name.removeprefix("@")) == name_key(self.username) or name.endswith(proof)
+        return name if self.is_guest or said else name + proof
+
+    @property
+    def invited_as(self) -> str:
+        """What to type in order to invite them."""
+        return self.shown_name if self.is_guest else f"@{self.username}"
+
+    @property
+    def for_admin(self) -> str:
+        """Their name, which for a guest proves nothing, and so comes with their number."""
+        if not self.is_guest:
+            return str(self)
+        return _("%(name)s (guest %(number)d)") % {"name": self, "number": self.pk}
+
+    @property
+    def opens_with_a_tap(self) -> bool:
+        """Whether a shared device switches to them without a password."""
+        return self.is_guest or self.switches_freely
 
     @property
     def avatar(self) -> avatars.Avatar:
@@ -139,6 +161,11 @@ class User(AbstractUser):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def zone_name(self) -> str:
+        """The zone's city, or a name such as UTC."""
+        return self.time_zone.rpartition("/")[2].replace("_", " ")
 
     @property
     def sleep(self) -> Sleep:
@@ -194,6 +221,21 @@ class Block(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} / {self.blocked}"
+
+
+class Sharer(models.Model):
+    """Somebody who has stepped aside on a shared device, and can be switched back to there."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="sharing")
+    browser = models.CharField(max_length=64)  # a digest of the key in its cookie
+    proof = models.CharField(max_length=64)  # as in a login, so a new password or personal link ends it
+    kept_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["browser", "user"], name="once_on_a_device")]
+
+    def __str__(self) -> str:
+        return str(self.user)
 
 
 class Outgoing(models.Model):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -17,12 +18,14 @@ _SHAPE = re.compile(r"am{0,4}(am{0,4}|[.-])*")
 _PLAIN = str.maketrans("øłđħı", "oldhi", JOINERS)
 
 
+@lru_cache(4096)  # a club compares each name with every other
 def name_key(name: str) -> str:
     """The name without case or accents: `João`, `JOAO` and `joao` are one person."""
     letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", _BLANK.sub("", name).strip()).casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter)).translate(_PLAIN)
 
 
+@lru_cache(4096)
 def look_key(name: str) -> str:
     """The name as it looks: `Ana` with a Cyrillic A, and `PauIo` with a capital i, pass for `Ana` and `Paulo`."""
     letters = "".join(map(_look_alike, unicodedata.normalize("NFKD", name)))

@@ -40,6 +40,11 @@ def note_login(request: HttpRequest, **_: Any) -> None:
     request.session[_LOGGED_IN_AT] = timezone.now().timestamp()
 
 
+def note_no_proof(request: HttpRequest) -> None:
+    """Keep a login that took no password from counting as one that has just been proved."""
+    del request.session[_LOGGED_IN_AT]
+
+
 def just_logged_in(request: HttpRequest) -> bool:
     return bool(timezone.now().timestamp() - request.session.get(_LOGGED_IN_AT, 0) < _FRESH_SECONDS)
 

@@ -11,6 +11,7 @@ import idna
 JOINERS = "\u200c\u200d"
 _AROUND = " \t\r\n,;:!?()[]<>\"'“”‘’«»*、。،؛" + JOINERS
 _SEPARATORS = re.compile(r"[\s,;、،؛]+")
+_COMMAS = re.compile(r"[,;、،؛]")
 _PROFILE_LINK = re.compile(r"(?:https?://[^/]+)?/players/([^/?#]+)/?")
 _IN_BRACKETS = re.compile(r"<([^<>]+)>")
 # The flags of England, Scotland and Wales are a black flag and then invisible letters.
@@ -35,8 +36,22 @@ def name(text: str) -> str:
     return text.removeprefix("@")
 
 
+def entries(text: str) -> list[str]:
+    """The parts of a list, each of which may be a name of several words."""
+    return _COMMAS.split(_visible(text))
+
+
+def words(text: str) -> list[str]:
+    return [word for word in _SEPARATORS.split(_visible(text)) if name(word)]
+
+
 def names(text: str) -> list[str]:
-    return [each for each in map(name, _SEPARATORS.split(_visible(text))) if each]
+    return list(map(name, words(text)))
+
+
+def is_username(text: str) -> bool:
+    """Whether an `@` or a profile's link says that this is a username, and not somebody's shown name."""
+    return name(text) != _visible(text).strip(_AROUND)
 
 
 def address(text: str) -> str:

@@ -70,6 +70,7 @@ tidy: Hook[[datetime], None] = Hook()
 # Questions.
 may_watch: Hook[[User, str], bool] = Hook()  # that private game, without a seat
 have_met: Hook[[User, User], bool] = Hook()
+acquaintances: Hook[[User], Iterable[tuple[str, int]]] = Hook()  # whom they know away from a table: names and ids
 plays_on_elsewhere: Hook[[Snapshot, int | None], bool] = Hook()  # so needs no rematch; it must not ask the database
 next_table: Hook[[User, str, datetime], str | None] = Hook()  # the address that this finished game leads on to
 table_name: Hook[[Snapshot, User], str] = Hook()

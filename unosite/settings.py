@@ -56,6 +56,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "unosite.web.middleware.refused_bodies",
     "games.people.views.claims.letting_in",
+    "games.people.views.switching.unstored_hands",
 ]
 
 TEMPLATES = [

@@ -65,6 +65,9 @@ class SignupView(allauth_views.SignupView):
 
 
 class PasswordResetView(allauth_views.PasswordResetView):
+    def get_initial(self) -> dict[str, Any]:
+        return {"email": user.address} if (user := viewer(self.request)) else {}
+
     def get_success_url(self) -> str:
         # `next` is for after the reset, and travels in the mailed link.
         return reverse("account_reset_password_done") + way_back(self.request)

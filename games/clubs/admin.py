@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext, gettext_lazy as _
 
-from accounts.admin import ReadOnlyAdmin
+from accounts.admin import ReadOnlyAdmin, person_column
 from accounts.models import User
 from games.clubs import members
 from games.clubs.lock import locked_club
@@ -14,9 +14,10 @@ from games.clubs.models import Club
 
 @admin.register(Club)
 class ClubAdmin(ReadOnlyAdmin):
-    fields = list_display = ("name", "id", "owner", "dealing", "deal_at", "stopped", "created_at", "closed_at")
+    fields = list_display = ("name", "id", "owned_by", "dealing", "deal_at", "stopped", "created_at", "closed_at")
+    owned_by = person_column("owner")
     list_select_related = ["owner"]
-    search_fields = ["=id", "name", "owner__username"]
+    search_fields = ["=id", "name", "owner__username", "owner__shown_name"]
     ordering = ["-created_at"]
     actions = ["close"]
 

@@ -41,6 +41,7 @@ hooks.person_exported.listen(own_clubs.exported)
 hooks.remarks.listen(display.remarks)
 hooks.may_watch.listen(lambda user, game_id: members.member_at(user, game_id) is not None)
 hooks.have_met.listen(lambda user, other: user.memberships.filter(club__memberships__user=other).exists())
+hooks.acquaintances.listen(own_clubs.fellows)
 hooks.next_table.listen(lambda user, game_id, since: dealing.live_table(user, since, club__games=game_id))
 hooks.fill(
     menu="clubs/slots/menu.html",

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.isolation import plain
 from accounts.models import User
 from games.models import Game, Seat
 from games.notify.models import Destination
@@ -59,7 +60,20 @@ def enrol(club: Club, user: User) -> Member:
     anew = {"joined_at": timezone.now(), "left_at": None, "sits_out": "", "last_read": club.last_message}
     name = names.among(club.members(), user)
     updates.look_again([user.pk])
-    return club.memberships.update_or_create(user=user, defaults={**anew, "name": name})[0]
+    member = club.memberships.update_or_create(user=user, defaults={**anew, "name": name})[0]
+    tell_apart(club)
+    return member
+
+
+def tell_apart(club: Club) -> None:
+    """Number any name that is here twice. Somebody who has gone, but is still in the standings, gives way."""
+    gone = club.memberships.filter(left_at__isnull=False, user__deleted=False, user__seats__game__club=club)
+    named: list[Member] = []
+    for member in (*club.members(), *gone.select_related("user").distinct().order_by("pk")):
+        if (name := names.numbered(named, plain(member))) != plain(member):
+            member.name = name
+            member.save(update_fields=["name"])
+        named.append(member)
 
 
 def come_in(club: Club, member: Member) -> None:

@@ -26,6 +26,11 @@ def listed(user: User) -> QuerySet[Member]:
     return mine.annotate(unread=Exists(news)).order_by("joined_at", "pk")
 
 
+def fellows(user: User) -> list[tuple[str, int]]:
+    clubs = user.memberships.filter(left_at=None).values("club")
+    return list(Member.objects.filter(club__in=clubs, left_at=None).values_list("name", "user"))
+
+
 def _club_ids(rows: QuerySet[Member]) -> list[str]:
     return list(rows.order_by("club_id").values_list("club_id", flat=True))
 
@@ -36,6 +41,7 @@ def rename(user: User, changed: set[str]) -> None:
     for club_id in _club_ids(user.memberships.filter(left_at=None)):
         with locked_club(club_id) as club:
             club.memberships.filter(user=user).update(name=names.among(club.members(), user))
+            members.tell_apart(club)
 
 
 def give_up_owning(user: User) -> None:
@@ -73,6 +79,7 @@ def _take_place(club: Club, old: Member, account: User) -> None:
         if not account.shown_name:  # the others know them by the guest's name
             kept["name"] = name_for(plain(old), account)
         club.memberships.filter(pk=members.enrol(club, account).pk).update(**kept)
+        members.tell_apart(club)
 
 
 def enrol_new_guest(club_id: str, handle: str, name: str, time_zone: str) -> User:

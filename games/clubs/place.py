@@ -17,7 +17,7 @@ from games.people.places import Place
 from games.services.play.lock import Table, locked
 
 from .lock import locked_club
-from .members import is_member
+from .members import is_member, tell_apart
 from .models import Club, Member
 
 
@@ -56,6 +56,7 @@ class ClubPlace(Place, of=Club):
         # The standings are worked out from these.
         results = Seat.objects.filter(game__club=self.row, user=giver).exclude(game__seats__user=taker)
         results.update(user=taker, name=name)
+        tell_apart(self.row)
 
 
 def _pass_membership(club: Club, giver: User, taker: User, name: str) -> None:

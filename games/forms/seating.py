@@ -81,6 +81,7 @@ class NewGameForm(TermsForm):
         if not user.is_guest or user.shown_name:
             del self.fields["name"]
         self._offer_people(self["recent"].data if self.is_bound else [])
+        self.fields["recent"].error_messages["invalid_choice"] = _("Somebody you ticked can no longer be invited.")
         self._offer("seats", {size: str(size) for size in range(engine.MIN_PLAYERS, engine.MAX_PLAYERS + 1)})
         self._offer("bots", {count: str(count) for count in range(engine.MAX_PLAYERS)})
 
@@ -129,9 +130,10 @@ class NewGameForm(TermsForm):
             data |= {name: chosen[name] for name in shown if data.get(name) == shown[name]}
         if data.get("kind") == "bots" and "seats" in data:
             data["bots"] = data["seats"] - 1
-        names = [*data.get("recent", []), *typed.names(data.get("invite", ""))]
         try:
-            data["invitees"] = tuple(dict.fromkeys(invitations.find_player(name) for name in names))
+            ticked = map(invitations.find_player, data.get("recent", []))
+            named = invitations.find_players(self.user, data.get("invite", ""))
+            data["invitees"] = tuple(dict.fromkeys([*ticked, *named]))
         except Refused as refusal:
             self.add_error("invite" if data.get("invite") else None, str(refusal))
         if "seats" in data and 1 + (data.get("bots") or 0) + len(data.get("invitees", ())) > data["seats"]:
@@ -186,9 +188,9 @@ class LobbyFilter(forms.Form):
 class InviteForm(forms.Form):
     username = forms.CharField(max_length=300, required=False)
 
-    def clean_username(self) -> list[str]:
-        if names := typed.names(self.cleaned_data["username"]):
-            return list(dict.fromkeys(names))
+    def clean_username(self) -> str:
+        if typed.names(self.cleaned_data["username"]):
+            return str(self.cleaned_data["username"])
         raise forms.ValidationError(gettext("Type a username to invite."))
 
 

@@ -1,5 +1,6 @@
 """Adding, renewing, testing and removing a person's devices and webhook."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from enum import StrEnum
 from hashlib import sha256
@@ -56,7 +57,7 @@ def add_device(user: User, endpoint: str, p256dh: str, auth: str, label: str, re
     with transaction.atomic():
         hold_active(user)
         user.destinations.filter(device=replaces).exclude(device=device).delete()
-        forget_device(device, unless_of=user)
+        forget_device(device, unless_of=[user])
         others = user.destinations.filter(way=Way.PUSH).exclude(device=device)
         if others.count() >= MAX_DEVICES:
             others.filter(url="").delete()
@@ -85,9 +86,13 @@ def check_device(user: User, device: str, endpoint: str, p256dh: str, auth: str)
     return Standing.LOST
 
 
-def forget_device(device: str, unless_of: User | None = None) -> None:
-    """Remove a device unless it is this person's, since a browser tells only whoever is logged in there."""
-    Destination.objects.filter(device=device).exclude(user=unless_of).delete()
+def forget_device(device: str, unless_of: Collection[User | None]) -> User | None:
+    """Remove a device unless it is one of these people's, and say whose it was."""
+    known = Destination.objects.filter(device=device).select_related("user").first()
+    if known is None or known.user in unless_of:
+        return None
+    known.delete()
+    return known.user
 
 
 def webhook_address(url: str) -> str:

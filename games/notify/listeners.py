@@ -10,6 +10,7 @@ from django.db.models.signals import post_save, pre_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
+from accounts.entry import sharers
 from accounts.entry.devices import this_device
 from accounts.mail import outbox
 from accounts.models import User
@@ -92,8 +93,10 @@ def _on_my_games(request: HttpRequest) -> hooks.Facts:
 
 @receiver([user_logged_in, user_logged_out])
 def _forget_device(request: HttpRequest, signal: object, user: User | None, **_: Any) -> None:
+    """Stop this browser's notifications, unless they are for somebody who still uses it."""
     if device := this_device(request):
-        destinations.forget_device(device, unless_of=user if signal is user_logged_in else None)
+        staying = {*sharers.here(request), user} - ({user} if signal is user_logged_out else set())
+        destinations.forget_device(device, unless_of=staying)
 
 
 @receiver(pre_save, sender=User)

@@ -1,27 +1,22 @@
 """Reported messages in the admin."""
 
-from typing import Any
-
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext, gettext_lazy as _
 
-from accounts.admin import ReadOnlyAdmin, suspend
+from accounts.admin import ReadOnlyAdmin, person_column, suspend
 from accounts.models import User
 from games.people.models import Report
 
 
 @admin.register(Report)
 class ReportAdmin(ReadOnlyAdmin):
-    fields = list_display = ("message", "author", "reporter", "created_at", "handled")
+    fields = list_display = ("message", "author", "reported_by", "created_at", "handled")
     list_select_related = ["message__user", "reporter"]
     list_filter = ["handled"]
     actions = ["suspend_authors", "mark_handled"]
-
-    @admin.display(description=_("author"))
-    def author(self, report: Report) -> Any:
-        return report.message.user
+    author, reported_by = person_column("message.user", _("author")), person_column("reporter")
 
     def has_suspend_permission(self, request: HttpRequest) -> bool:
         return isinstance(request.user, User) and request.user.has_perm("accounts.change_user")

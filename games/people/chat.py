@@ -70,6 +70,7 @@ def report(message: Message, reporter: User) -> None:
     _report, new = Report.objects.get_or_create(message=message, reporter=reporter)
     for admin in User.objects.filter(is_superuser=True, is_active=True).exclude(email="") if new else ():
         with reading_as(admin):
-            body = _("%(reporter)s reported a message by %(author)s.") % {"reporter": reporter, "author": message.user}
+            people = {"reporter": reporter.for_admin, "author": message.user.for_admin}
+            body = _("%(reporter)s reported a message by %(author)s.") % people
             link = site_link("admin:games_report_changelist")
             letters.write(admin, admin.email, _("A message was reported"), body, _("See the reports"), link)

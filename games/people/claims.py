@@ -23,6 +23,7 @@ from .models import Claim
 from .places import Place, name_for
 
 State = Claim.State
+ASKER = "asker"  # in the asking browser's session
 ASKS_A_DAY = 10  # for one guest's place
 NEWS_FOR = timedelta(days=7)
 

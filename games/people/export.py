@@ -55,7 +55,7 @@ def _dumps(data: dict[str, Any], indent: int | None = None) -> str:
 
 def _all_but_games(user: User) -> dict[str, Any]:
     return {
-        "account": {name: getattr(user, name) for name in _SETTINGS},
+        "account": {name: getattr(user, name) for name in _SETTINGS} | ({"username": ""} if user.is_guest else {}),
         "addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
         "rating": Rating.objects.filter(user=user).values("mu", "sigma", "games").first(),
         "blocked": [plain(block.blocked) for block in user.blocks.select_related("blocked")],
@@ -75,6 +75,7 @@ def _all_but_games(user: User) -> dict[str, Any]:
         "mail": list(
             user.notices.exclude(sent_at=None).order_by("pk").values("kind", "game_id", "sent_at", "webhook__label")
         ),
+        "shared_devices": list(user.sharing.order_by("pk").values("kept_at")),
         "devices_and_webhook": list(
             user.destinations.values("way", "label", "url", "created_at", "tried_at", "error", "paused_until")
         ),

@@ -6,17 +6,17 @@ from typing import Any
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Q
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import get_language, gettext as _
 
-from accounts.entry import adapter, guests
+from accounts.entry import adapter, guests, sharers
 from accounts.localize import reading_as
 from accounts.models import Block, User
 from games import hooks
 from games.models import Game, Seat, Status
 from games.notify import destinations, news
-from games.people import claims, deletion
+from games.people import claims, deletion, switching
 from games.people.models import Claim
 from games.people.places import name_for, pass_seat
 from games.services import access
@@ -42,9 +42,18 @@ class Adapter(adapter.Adapter):
             with reading_as(user, get_language()):
                 if guests.arriving(request):
                     become_account(request, guest, user)
+                elif sharers.keep(request, guest):
+                    stays = _("%(name)s stays on this device, under “Switch player”.")
+                    messages.info(request, stays % {"name": guest})
                 else:
                     _show_way_back(request, guest)
         super().login(request, user)
+
+    def post_login(self, request: HttpRequest, user: Any, **how: Any) -> HttpResponse:
+        if how.get("redirect_url") and (hasattr(request, "guest") or sharers.here(request)):
+            how["redirect_url"] = switching.page_for(user, how["redirect_url"])
+        response: HttpResponse = super().post_login(request, user, **how)
+        return response
 
 
 def become_account(request: HttpRequest, guest: User, account: User) -> None:

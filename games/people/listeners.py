@@ -4,10 +4,11 @@ from functools import cache
 from typing import Any
 
 from django.contrib.auth.signals import user_logged_in
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.dispatch import receiver
 from django.http import HttpRequest
 
+from accounts.entry import sharers
 from accounts.models import User
 from accounts.sessions import viewer
 from games import hooks
@@ -17,15 +18,19 @@ from games.snapshot import Snapshot
 from games.views.common import from_script, page_of
 
 from . import admin, chat, claims, guests, places, profiles  # noqa: F401
+from .claims import ASKER
 from .forms import SleepForm
 from .models import Claim
-from .views.claims import ASKER
+from .views import switching
 
 hooks.tidy.listen(claims.forget_old)
 hooks.tidy.listen(guests.forget_the_long_gone)
+hooks.tidy.listen(sharers.forget_old)
 _USUAL_NIGHT = {"sleep_start": "23:00", "sleep_end": "07:00"}
 
 hooks.fill(
+    switching="people/sharing/form.html",
+    menu="people/sharing/menu.html",
     table_scripts="people/table_script.html",
     below_alerts="people/guests/below_alerts.html",
     table_telling="people/settings/sleep_offer.html",
@@ -43,11 +48,19 @@ def _mark_unread(user: User) -> hooks.Facts:
     return {"unread": Exists(chat.unblocked(user).filter(game=OuterRef("pk"), pk__gt=OuterRef("last_read")))}
 
 
+@hooks.have_met.listen
+def _met_in_passing(user: User, other: User) -> bool:
+    """Whether the other has sat or spoken at a table of this person's, though one of them has no seat there now."""
+    seats = Q(game__in=user.seats.values("game")) | Q(game__in=user.former_seats.values("game"))
+    return any(rows.filter(seats).exists() for rows in (other.former_seats, other.messages))
+
+
 @hooks.every_page.listen
 def _in_the_frame(request: HttpRequest) -> hooks.Facts:
     user = viewer(request) if hasattr(request, "user") else None
     return {
         "questions": cache(lambda: claims.questions_for(user, request.path) if user else []),
+        "sharers": cache(lambda: switching.choices(request) if hasattr(request, "user") else []),
         "has_leaders": lambda: profiles.leaders().exists(),
     }
 
@@ -70,7 +83,7 @@ def _at_a_table(request: HttpRequest, snapshot: Snapshot, seat: Seat | None) -> 
     if "chat" in request.GET and not from_script(request):
         chat.mark_read(user, snapshot.id, snapshot.last_message)
         seat.last_read = max(seat.last_read, snapshot.last_message)
-    sleepy = snapshot.turn_seconds >= SLEEPY_CLOCK and not (seat.game.finished_at or snapshot.practice)
+    sleepy = snapshot.turn_seconds >= SLEEPY_CLOCK and not (seat.game.finished_at or snapshot.practice or user.newcomer)
     other_guests = any(player.is_guest and player.user_id != user.pk for player in snapshot.players)
     helps_guests = other_guests and snapshot.status == Status.PLAYING
     return {

@@ -16,17 +16,17 @@ from games.services import access
 from games.services.play.lock import Table, locked
 from games.services.players.own_games import ACTIVE
 from games.services.refusals import Refused
-from games.services.seating import waiting_room
+from games.services.seating import names, waiting_room
 
 
 def name_for(name: str, taker: User) -> str:
     """The name of a place once ``taker`` has it: the one that the others know, with an account's username added."""
-    return name if taker.is_guest else f"{name} (@{taker.username})"[:80]
+    return taker.with_username(name)[:80]
 
 
 def pass_seat(table: Table, giver: User, taker: User, name: str) -> None:
     game, seat = table.game, table.seat_of(giver)
-    seat.user, seat.name = taker, name
+    seat.user, seat.name = taker, name and names.numbered([one for one in table.seats if one != seat], name)
     seat.save(update_fields=["user", "name", "let_in_by", "let_in_at", "taken_back_at"])
     if game.host_id == giver.pk:
         game.host = taker

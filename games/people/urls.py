@@ -3,6 +3,7 @@ from django.urls import include, path
 from games.views.common import register_pattern
 
 from .views import chat, claims, family, guests, joining, players, preferences
+from .views import chat, claims, guests, joining, players, preferences, switching
 
 register_pattern("name", r"[^/\x00]{1,150}")
 register_pattern("section", "|".join(preferences.SECTIONS))
@@ -23,6 +24,7 @@ urlpatterns = [
     path("guests/", claims.answer, name="claims"),
     path("guests/asked/", claims.asked, name="asked"),
     path("guests/back/", guests.pasted_link, name="pasted_link"),
+    path("switch/", switching.switch, name="switch"),
     path("leaderboard/", players.leaderboard, name="leaderboard"),
     path("players/<name:name>/", players.profile, name="profile"),
     path("players/<name:name>/block/", players.block, name="block"),

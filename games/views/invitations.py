@@ -23,7 +23,7 @@ from games.services import access
 from games.services.play.lock import locked
 from games.services.players import changes
 from games.services.refusals import NeedsAccount, Refused
-from games.services.seating import invitations, waiting_room
+from games.services.seating import invitations, names, waiting_room
 
 from .common import not_yours, say_who_is_here
 
@@ -74,6 +74,10 @@ def offer_seat(request: HttpRequest, game: Game) -> HttpResponse:
     if needs_name(user) and not game.among_strangers:
         if not (form := GuestForm(request.POST)).is_valid():
             return page(request, game.pk, 422, form=form)
+        try:
+            names.need_unused(game.seats.all(), form.cleaned_data["name"])
+        except Refused as refusal:
+            return page(request, game.pk, refusal.status, form=form, refusal=refusal)
         changes.prefer(user, shown_name=form.cleaned_data["name"])
     try:
         with locked(game.pk) as table:

@@ -65,8 +65,7 @@ def sit(request: HttpRequest, table: Table) -> HttpResponse | None:
 @once
 @at_table
 def invite(request: HttpRequest, table: Table) -> None:
-    for name in cleaned(InviteForm(request.POST))["username"]:
-        invitations.invite(table, logged_in(request), name)
+    invitations.invite(table, logged_in(request), cleaned(InviteForm(request.POST))["username"])
 
 
 @once

@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts import fixed_sql
 from accounts.mail import letters
-from accounts.models import Block
+from accounts.models import Block, Sharer
 from games.models import Game, LoggedMove
 from games.people.models import Report
 from games.services.sweep import due_games
@@ -34,6 +34,7 @@ def filled(clock, as_user):
     Report.objects.create(message=world.message, reporter=world.owner)
     world.club.claims.create(guest=world.child, name="Zé", claimant=world.stranger, answered_by=world.owner)
     Block.objects.create(user=world.owner, blocked=world.stranger)
+    Sharer.objects.create(user=world.child, browser="key", proof="proof")
     letters.reset_password(world.owner, world.owner.email, "link")
     LogEntry.objects.log_actions(world.owner.pk, [Group.objects.create(name="helpers")], 1)
     due_games.sweep()

@@ -59,6 +59,7 @@ FORMS = [
     ("/accounts/password/reset/key/{uidb36}-{key}/", NEW_PASSWORD, "visitor"),
     ("/accounts/password/change/", {"oldpassword": PASSWORD, "next": "/", **NEW_PASSWORD}, ""),
     ("/accounts/logout/", {"next": "/"}, ""),
+    *(("/switch/", {action: 1, "password": "x", "next": "/"}, "") for action in ("who", "remove", "new")),
     ("/accounts/confirm-email/{key}/", {"next": "/"}, ""),
     *(("/accounts/email/", {"email": "n@example.org", "password": PASSWORD, "once": "1", f"action_{action}": ""}, "")
       for action in ("add", "send", "remove", "primary")),
@@ -136,6 +137,7 @@ QUERIES = {
     "/accounts/login/": "next",
     "/accounts/signup/": "next email",
     "/accounts/logout/": "next",
+    "/switch/": "next who remove",
     "/admin/login/": "next",
     GAME: "chat plan moved",
     GAME + "replay/": "step seat listed lang",

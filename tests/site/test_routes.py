@@ -38,6 +38,7 @@ EXPECTED = [
     ("/play/family/", "", OPEN, "422 422 422 422"),
     ("/me/", "", ONWARD, ONWARD),
     ("/me/{token}/", "", OPEN, "302 302 302 302"),
+    ("/switch/", "", OPEN, "login 302 302 302"),
     ("/guests/", "", MEMBERS, "login 409 409 409"),
     ("/guests/asked/", "", "302 302 302 302", NO_POST),
     ("/guests/back/", "", "login login login login", "login login login login"),

@@ -22,6 +22,7 @@ from games.people.views.guests import answer_visitor
 from games.services.players import changes
 from games.services.refusals import Refused
 from games.views.common import say_who_is_here
+from games.services.seating import names
 
 
 @page_or_post
@@ -49,6 +50,10 @@ def _enrol_person(request: HttpRequest, club: Club) -> HttpResponse:
     if needs_name(user):
         if not (form := GuestForm(request.POST)).is_valid():
             return _page(request, club, 422, form=form)
+        try:
+            names.need_unused(club.members(), form.cleaned_data["name"])
+        except Refused as refusal:
+            return _page(request, club, refusal.status, form=form, refusal=refusal)
         changes.prefer(user, shown_name=form.cleaned_data["name"])
     try:
         with locked_club(club.pk) as held:

@@ -73,6 +73,10 @@ def _add_device(request: HttpRequest) -> HttpResponse:
     endpoint, p256dh, auth = _subscription(request)
     label, old = devices.label(request), devices.this_device(request) if "here" in request.POST else ""
     device = destinations.add_device(logged_in(request), endpoint, p256dh, auth, label, replaces=old)
+    # The browser has given up the subscription that it had for anybody else.
+    if sharer := destinations.forget_device(devices.this_device(request), unless_of=[logged_in(request)]):
+        ended = _("A device notifies one person, so %(name)s is no longer notified here.")
+        messages.warning(request, ended % {"name": sharer.known_as})
     messages.success(request, _("Notifications are on for this device."))
     response = redirect(next_page(request) or "push")
     devices.remember(response, device)

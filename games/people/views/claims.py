@@ -2,10 +2,10 @@
 
 import secrets
 from collections.abc import Callable
+from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -13,28 +13,33 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.entry import devices
+from accounts.entry import devices, sharers
 from accounts.links import next_page
 from accounts.middleware import Handler
 from accounts.sessions import logged_in, viewer
 from accounts.views import page_or_post
 from games.forms.moves import whole_number
-from games.people import claims
+from games.people import claims, switching
+from games.people.claims import ASKER
 from games.people.models import Claim
 from games.people.places import Place
 from games.services.refusals import Refused, Stale
 
 from .guests import welcome_guest
 
-ASKER = "asker"  # in the asking browser's session
 _LOOK_AGAIN_SECONDS = "3"
 
 
-def ask(request: HttpRequest, place: Model, page: Callable[..., HttpResponse]) -> HttpResponse:
+def ask(request: HttpRequest, place: Any, page: Callable[..., HttpResponse]) -> HttpResponse:
     """Answer the POST of a name on a place's link."""
-    asker = request.session.setdefault(ASKER, secrets.token_hex(16))
+    number, here = whole_number(request.POST["lost"]), sharers.here(request)
     try:
-        claim = claims.ask(place, whole_number(request.POST["lost"]), viewer(request), asker, devices.label(request))
+        for one in claims.on_offer(place) if here else ():
+            if one.pk == number and one.user in here:  # not lost at all
+                switching.switch_to(request, one.user)
+                return redirect(place)
+        asker = request.session.setdefault(ASKER, secrets.token_hex(16))
+        claim = claims.ask(place, number, viewer(request), asker, devices.label(request))
     except Refused as refusal:
         return page(refusal.status, refusal=refusal)
     return redirect(reverse("asked", query={"claim": claim.pk}))
@@ -46,7 +51,9 @@ def letting_in(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.method == "GET" and viewer(request) is None and ASKER in request.session:
             claim = claims.uncollected(request.session[ASKER])
-            if claim and claim.claimant:
+            if claim and claim.claimant and request.path == reverse("switch"):
+                sharers.keep(request, claim.claimant)  # the cover shows no hand until a name is tapped
+            elif claim and claim.claimant:
                 return welcome_guest(request, claim.claimant, claim.place.get_absolute_url())
         return get_response(request)
 

@@ -12,11 +12,10 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from accounts.entry import guests as guest_accounts
+from accounts.entry import guests as guest_accounts, sharers
 from accounts.links import next_page
 from accounts.models import User
 from accounts.once import once
@@ -24,7 +23,7 @@ from accounts.sessions import logged_in, viewer
 from accounts.views import page_or_post
 from games.forms.names import GuestForm
 from games.notify.views.destinations import say_if_silenced
-from games.people import claims, guests
+from games.people import claims, guests, switching
 from games.people.guest_to_account import become_account
 from games.services.players import own_games
 from games.services.refusals import Refused, TooFast
@@ -43,10 +42,6 @@ def welcome_guest(request: HttpRequest, guest: User, page: str) -> HttpResponse:
     with suppress(Refused):  # they have their place by now
         _count_new_guest(request)
     auth.login(request, guest)
-    # The browser of a chat app may forget them before they ever scroll down to this.
-    keep = reverse("my_link", query={"next": page})
-    advice = _("Keep your link to get back in")
-    messages.info(request, format_html('<a class="button" href="{}">{}</a>', keep, advice))
     return redirect(page)
 
 
@@ -88,11 +83,16 @@ def personal_link(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "people/guests/come_back.html", status=404)
     here, given_away = viewer(request), claims.given_away(guest).exists()
     if request.method != "POST" and (here != guest or given_away):
-        context = {"name": str(guest), "somebody_else": here not in (None, guest), "given_away": given_away}
+        context = {"name": str(guest), "given_away": given_away}
+        if here and here != guest:
+            context |= {"somebody_else": True, "stays": sharers.has_room(request, here)}
         return render(request, "people/guests/come_back.html", context)
     holders = claims.take_all_back(guest)
     if here and here.is_guest and here in holders:  # they were let in here, so what they have played since comes too
         become_account(request, here, guest)
+    elif here and here != guest:
+        with suppress(Refused):  # the device is full, as the page said
+            switching.cover(request)
     if here != guest:
         auth.login(request, guest)
     running = guest.seats.filter(game__status__in=own_games.ACTIVE)[:2]

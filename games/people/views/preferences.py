@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from accounts.forms import DisplayForm, MailForm
+from accounts.forms import DisplayForm, MailForm, SharingForm
 from accounts.links import next_page
 from accounts.localize import reading_as
 from accounts.models import User
@@ -36,11 +36,12 @@ SECTIONS: dict[str, Any] = {
     "sleep": SleepForm,
     "away": AwayForm,
     "mail": MailForm,
+    "sharing": SharingForm,
 }
 
 
 def _form_for(name: str, user: User, data: QueryDict | None = None) -> Any:
-    if name == "mail" and user.is_guest:
+    if name in ("mail", "sharing") and user.is_guest:
         raise Http404
     # A form writes into its instance even when it is refused, so a submitted one gets a copy.
     return SECTIONS[name](data, instance=user if data is None else copy(user))

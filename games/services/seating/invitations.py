@@ -2,12 +2,15 @@
 
 from datetime import timedelta
 
+from django.db.models import Value
 from django.utils.translation import gettext as _
 
-from accounts.isolation import isolated
+from accounts import typed
+from accounts.isolation import isolated, plain
 from accounts.models import User
+from accounts.names import same_name
 from games import hooks
-from games.models import Invitation
+from games.models import FormerSeat, Game, Invitation, Seat
 from games.services.access import may_invite, was_removed
 from games.services.play.lock import Table
 from games.services.refusals import Refused, limit_rate
@@ -15,17 +18,65 @@ from games.services.refusals import Refused, limit_rate
 from .waiting_room import has_block_with, need_free_seat, save_waiting
 
 INVITATIONS_AN_HOUR = 100
+_TABLES_REMEMBERED = 50
 
 
-def invite(table: Table, sender: User, name: str) -> None:
+def invite(table: Table, sender: User, text: str) -> None:
     table.seat_of(sender)
-    add_invitation(table, sender, find_player(name))
+    for invitee in find_players(sender, text, table.game):
+        add_invitation(table, sender, invitee)
     save_waiting(table)
+
+
+def find_players(sender: User, text: str, game: Game | None = None) -> list[User]:
+    """Whom the sender means. Somebody they know by a name comes before a stranger whose username it is."""
+    if not typed.names(text):
+        return []
+    circles = [_people_at(game) if game else [], _known_to(sender)]
+
+    def known(name: str) -> User | None:
+        for circle in () if typed.is_username(name) else circles:
+            spellings = (name, typed.name(name), typed.name(name).rstrip("."))
+            found = {user for called, user in circle if any(same_name(called, one) for one in spellings)} - {sender}
+            if len(found) > 1:
+                twice = _("You know several people called “%(name)s”. Send the link, or type @ and a username.")
+                raise Refused(twice % {"name": isolated(typed.name(name))})
+            if found:
+                return found.pop()
+        return None
+
+    people = []
+    for entry in [text] if known(text) else typed.entries(text):
+        for name in [entry] if known(entry) else typed.words(entry):
+            people.append(known(name) or find_player(typed.name(name)))
+    return list(dict.fromkeys(people))
+
+
+def _people_at(game: Game) -> list[tuple[str, User]]:
+    """Those who sit or have sat at this table, by the names that it showed."""
+    left = [former.user for former in game.former_seats.select_related("user")]
+    names = [(plain(user if game.among_strangers else user.known_as), user) for user in left]
+    return names + [(plain(seat), seat.user) for seat in game.seats_with_people() if seat.user]
+
+
+def _known_to(user: User) -> list[tuple[str, User]]:
+    """The people at this person's latest tables and in their clubs, by each name that they have been seen under."""
+    games = list(user.seats.order_by("-pk").values_list("game_id", flat=True)[:_TABLES_REMEMBERED])
+    seen = [
+        *Seat.objects.filter(game__in=games, user__isnull=False).values_list("name", "user"),
+        *FormerSeat.objects.filter(game__in=games).values_list(Value(""), "user"),
+        *(pair for pairs in hooks.acquaintances(user) for pair in pairs),
+    ]
+    people = User.objects.filter(is_active=True).in_bulk({pk for _name, pk in seen})
+    known = {(name, people[pk]) for name, pk in seen if name and pk in people}
+    return [*known, *((plain(person), person) for person in people.values())]
 
 
 def find_player(name: str) -> User:
     user = User.named(name)
     if user is None or not user.is_active:
+        if name.startswith("guest~"):
+            raise Refused(_("That guest is no longer here."))
         raise Refused(_("There is no player called “%(name)s”.") % {"name": isolated(name)})
     return user
 

@@ -1,6 +1,6 @@
 """What each person is called at a table, or among any others."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain, count
 from typing import Protocol
 
@@ -30,9 +30,16 @@ def among(others: Iterable[Named], user: User) -> str:
     wanted, theirs = user.shown_name or plain(user), [other for other in others if other.user_id != user.pk]
     if not _is_taken(wanted, theirs):
         return user.shown_name
-    numbered = (f"{wanted} {number}" for number in count(2))
-    ways = numbered if user.is_guest else chain([f"{wanted} (@{user.username})"], numbered)
-    return next(way for way in ways if not _is_taken(way, theirs))
+    proved = user.with_username(wanted)
+    if proved == wanted and not user.is_guest:
+        proved = f"@{user.username}"
+    return numbered(theirs, wanted) if _is_taken(proved, theirs) else proved
+
+
+def numbered(others: Sequence[Named], name: str) -> str:
+    """The name, with a number after it if one of the others has it."""
+    ways = chain([name], (f"{name[:76]} {number}" for number in count(2)))
+    return next(way for way in ways if not _is_taken(way, others))
 
 
 def need_unused(others: Iterable[Named], name: str) -> None:

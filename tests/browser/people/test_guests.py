@@ -47,6 +47,7 @@ def test_a_guest_sits_down_finishes_comes_back_and_keeps_the_game(visit, scene):
     expect(granny.go(game)("#way-back")).to_be_visible()
     audit.open(urlsplit(personal).path)
     granny.follow(granny.button("Back to your games"))
+    granny.follow(granny.link("Keep your link to get back in"))
     granny.follow(granny.link("Sign up, and keep my games"))
     audit.look()
     granny.sign_up("Josefa")

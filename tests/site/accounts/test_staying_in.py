@@ -17,8 +17,9 @@ def test_every_cookie_is_named_for_this_site(settings, client, ana):
     settings.UNO_SIGNUP = "invite"
     client.post(f"/join/{waiting(ana).token}/", {"name": "Zé"})
     client.post("/language/", {"language": "en"})
+    client.post("/settings/back/")  # which leaves a message
     assert sorted(name.removeprefix(settings.UNO_COOKIE_PREFIX) for name in client.cookies) == [
-        "accounts", "csrftoken", "django_language", "invited", "messages", "sessionid",
+        "accounts", "csrftoken", "django_language", "invited", "messages", "sessionid", "sharers",
     ]  # fmt: skip
 
 

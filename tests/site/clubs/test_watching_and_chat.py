@@ -77,7 +77,7 @@ def test_my_games_marks_unread_chat_until_it_is_seen(ana, rui, bia):
 def test_report_and_block_hides_what_follows_both_ways_and_leaves_no_mark(ana, rui, bia):
     club, admin = club_of(ana, rui, bia), boss()
     do(rui, club, "chat", text="rude")
-    flag = see(bia, club).select_one("#messages a")["href"]
+    flag = see(bia, club).select_one("#messages li > a")["href"]
     assert browser(bia).post(flag, {"block": ""}).url == club.get_absolute_url()
     do(bia, club, "chat", text="enough"), do(rui, club, "chat", text="ruder")
     assert [heard(user, club) for user in (rui, bia)] == [["ruder", "rude"], ["enough", "rude"]]

@@ -82,8 +82,30 @@ def test_logging_out_removes_that_device_alone(rui, phone_of):
 
 
 def test_so_does_somebody_else_logging_in_there(rui, phone_of):
-    phone_of(rui).client.post(guests.personal_link(guest("Zé")))
+    client = phone_of(rui).client
+    client.session.delete()
+    client.post(guests.personal_link(guest("Zé")))
     assert not Destination.objects.exists()
+
+
+def test_a_shared_device_goes_on_notifying_its_person_until_they_are_taken_off(ana, rui, phone_of, clock):
+    phone = phone_of(rui)
+    phone.client.post("/switch/")
+    phone.client.post(guests.personal_link(guest("Zé")))
+    phone.client.post("/accounts/logout/")
+    duel(ana, rui)
+    clock.run()
+    assert phone.titles() == ["Your turn against Ana"]
+    phone.client.post("/switch/", {"remove": rui.pk})
+    assert not Destination.objects.exists()
+
+
+def test_whoever_takes_over_a_shared_devices_notifications_is_told_whose_end(rui, phone_of, service):
+    client, child = phone_of(rui).client, guest("Zé")
+    client.post(guests.personal_link(child))
+    answer = client.post("/settings/push/", Phone(service).subscription, follow=True)
+    assert "Rui is no longer notified here" in texts(answer, ".note.warning")[0]
+    assert Destination.objects.get().user == child
 
 
 def test_a_guests_device_follows_them_into_an_account_and_hears_of_their_turn(ana, rui, phone_of, clock):

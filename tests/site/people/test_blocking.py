@@ -72,7 +72,7 @@ def test_what_was_said_before_a_block_can_still_be_reported(block, as_user, ana,
     client = as_user(rui)
     shown = client.get(game.get_absolute_url(), follow=True)
     assert texts(shown, ".said") == ["before"]
-    client.post(page(shown).select_one("#messages a")["href"])
+    client.post(page(shown).select_one("#messages li > a")["href"])
     assert Report.objects.get().message.text == "before"
 
 

@@ -234,7 +234,7 @@ class TestBecomingAnAccount:
         submit(client, client.get(f"/accounts/{way}/"), "main form button", not_the_guest="on", **typed)
         assert int(client.session["_auth_user_id"]) != me.pk
         assert game.seats.filter(user=me, user__is_guest=True).exists()
-        assert guest_accounts.personal_link(me) in client.get("/games/").text
+        assert client.post("/switch/", {"who": me.pk, "next": game.get_absolute_url()}).url == game.get_absolute_url()
 
     @pytest.mark.parametrize("path", ["email", "password/set", "password/change"])
     def test_there_is_no_other_way_to_an_address_or_a_password(self, as_user, path):

@@ -61,6 +61,15 @@ def test_each_page_has_one_button_and_saving_it_untouched_changes_nothing(clock,
     assert User.objects.values().get() == before
 
 
+@pytest.mark.parametrize("newcomer", [True, False])
+def test_orders_and_the_sleep_offer_wait_for_the_end_of_a_first_game(as_user, ana, rui, newcomer):
+    User.objects.update(newcomer=newcomer)
+    client = as_user(ana)
+    offers = page(client.get("/settings/")).select("#orders")
+    offers += page(client.get(dealt(ana, rui).get_absolute_url())).select("#sleep-offer")
+    assert len(offers) == (0 if newcomer else 2)
+
+
 def test_a_refused_page_loses_nothing(as_user, ana):
     client = as_user(ana)
     refused = submit(client, client.get("/settings/sleep/"), "#sleep button", sleep_start="23:00")

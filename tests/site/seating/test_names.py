@@ -47,7 +47,7 @@ def test_an_invitation_by_name_shows_the_username_too(as_user, ana, rui):
 def test_a_name_is_unique_at_its_table_and_only_there(ana, rui):
     change(ana, shown_name="Rui")
     people = [ana, rui, guest("RUI"), person("Eva", shown_name="Rúi")]
-    assert names(waiting(*people, size=5)) == ["Rui", "Rui (@Rui)", "RUI 2", "Rúi (@Eva)"]
+    assert names(waiting(*people, size=5)) == ["Rui", "@Rui", "RUI 2", "Rúi (@Eva)"]
     assert [names(waiting(one)) for one in people] == [["Rui"], ["Rui"], ["RUI"], ["Rúi"]]
 
 
