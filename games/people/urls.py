@@ -2,8 +2,7 @@ from django.urls import include, path
 
 from games.views.common import register_pattern
 
-from .views import chat, claims, family, guests, joining, players, preferences
-from .views import chat, claims, guests, joining, players, preferences, switching
+from .views import chat, claims, family, guests, joining, players, preferences, switching
 
 register_pattern("name", r"[^/\x00]{1,150}")
 register_pattern("section", "|".join(preferences.SECTIONS))

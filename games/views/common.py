@@ -9,7 +9,7 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.urls import register_converter, resolve
+from django.urls import register_converter, resolve, reverse
 from django.urls.converters import StringConverter
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
@@ -93,7 +93,7 @@ def opens_a_table(view: View) -> View:
 def say_who_is_here(request: HttpRequest, name: str) -> None:
     """Tell whoever opened a link whose place it led to: on a shared device, it may not be theirs."""
     words = _("You are here as %(name)s.") % {"name": name}
-    switch = f"/switch/{way_back(request)}"
+    switch = reverse("switch") + way_back(request)
     messages.info(request, format_html('{} <a id="not-you" href="{}">{}</a>', words, switch, _("Not you?")))
 
 

@@ -21,8 +21,8 @@ from games.people.views import claims as claim_views
 from games.people.views.guests import answer_visitor
 from games.services.players import changes
 from games.services.refusals import Refused
-from games.views.common import say_who_is_here
 from games.services.seating import names
+from games.views.common import say_who_is_here
 
 
 @page_or_post
