@@ -77,7 +77,8 @@ def read_record(data: bytes) -> Record:
         raise RecordError(gettext_noop("The file is larger than %(limit)s MB."), {"limit": MAX_RECORD_BYTES >> 20})
     try:
         # As `json.loads` decodes bytes, but a file that was converted can begin with two byte order marks.
-        top = json.loads(data.decode(json.detect_encoding(data)).lstrip("\ufeff"), object_pairs_hook=field.json_object)
+        text = data.decode(json.detect_encoding(data), "surrogatepass").lstrip("\ufeff")
+        top = json.loads(text, object_pairs_hook=field.json_object)
     except json.JSONDecodeError as error:
         if not error.doc.strip():
             raise RecordError(gettext_noop("The file is empty.")) from None

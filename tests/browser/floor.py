@@ -9,18 +9,17 @@ import re
 PROPERTIES = """
     -webkit-appearance -webkit-box-orient -webkit-line-clamp -webkit-tap-highlight-color -webkit-text-size-adjust
     -webkit-user-select align-content align-items align-self animation aspect-ratio background background-image
-    background-repeat background-size border border-collapse border-color border-left border-radius border-top
-    border-width bottom box-shadow box-sizing clip-path color color-scheme column-gap content cursor display fill filter
-    flex flex-basis flex-direction flex-flow flex-wrap float font font-size font-style font-variant-numeric
-    font-weight gap grid-area
-    grid-column grid-row grid-template grid-template-areas grid-template-columns grid-template-rows height inset
-    justify-content justify-items left letter-spacing line-height list-style margin margin-bottom margin-inline
-    margin-left margin-right margin-top max-height max-width min-height min-width opacity order outline outline-color
-    outline-offset overflow overflow-wrap overflow-x overflow-y padding padding-block padding-bottom padding-inline
-    padding-left padding-right padding-top place-items pointer-events position right scroll-padding-top stroke
-    stroke-dasharray stroke-linecap stroke-linejoin stroke-width text-align text-decoration text-overflow top
-    touch-action transform transition unicode-bidi vector-effect vertical-align visibility white-space width word-break
-    z-index
+    background-repeat background-size border border-bottom border-collapse border-color border-left border-radius
+    border-top border-width bottom box-shadow box-sizing clip-path color color-scheme column-gap content cursor display
+    fill filter flex flex-basis flex-direction flex-flow flex-wrap float font font-size font-style font-variant-numeric
+    font-weight gap grid-area grid-column grid-row grid-template grid-template-areas grid-template-columns
+    grid-template-rows height inset justify-content justify-items left letter-spacing line-height list-style margin
+    margin-bottom margin-inline margin-left margin-right margin-top max-height max-width min-height min-width opacity
+    order outline outline-color outline-offset overflow overflow-wrap overflow-x overflow-y padding padding-block
+    padding-bottom padding-inline padding-left padding-right padding-top place-items pointer-events position right
+    scroll-margin-top scroll-padding-top stroke stroke-dasharray stroke-linecap stroke-linejoin stroke-width text-align
+    text-decoration text-overflow top touch-action transform transition unicode-bidi vector-effect vertical-align
+    visibility white-space width word-break z-index
 """
 PSEUDOS = """
     -webkit-details-marker active after before checked disabled empty file-selector-button first-child focus

@@ -1,5 +1,6 @@
 """Every button that a page offers is accepted."""
 
+from copy import deepcopy
 from datetime import timedelta
 
 import pytest
@@ -30,9 +31,11 @@ def refused_buttons(client, path):
     buttons = page(shown).select("main form[method=post] button:not([type=button], [disabled]), main button[form]")
     refused = []
     for button in buttons:
+        cookies = deepcopy(client.cookies)
         with transaction.atomic():
             status = press(client, shown, button, fill={"text": "hi", "username": "Eva"}).status_code
             transaction.set_rollback(True)
+        client.cookies = cookies
         if status != 302:
             refused.append(f"{path}: {' '.join(button.text.split()) or button.get('value')} gives {status}")
     return len(buttons), refused

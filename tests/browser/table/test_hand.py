@@ -97,7 +97,7 @@ def test_a_card_that_cannot_be_played_says_why(holding):
     ana.card("red-3").click()
     ana.sees_version(1)
     ana.card("blue-1").click()
-    expect(ana(".popup:visible")).to_have_text("It is not your turn. To choose cards for it now, plan ahead.")
+    expect(ana(".popup:visible")).to_have_text("It is not your turn.")
 
 
 @pytest.mark.sample

@@ -5,6 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.players import PHONE
+
 HANDS = {"Rui": "red-1 red-2 red-draw2 green-9", "Ana": "blue-1 red-3 wild"}
 COUNT_ANIMATIONS = """window.animated = [];
 const animate = Element.prototype.animate;
@@ -38,7 +40,7 @@ def test_what_is_typed_while_a_message_is_on_its_way_is_all_that_stays(visit, sc
 
 
 def test_focus_and_an_open_fold_stay_when_the_hand_grows(visit, scene, rui):
-    ana = visit("Ana").watch(game := scene.arranged(HANDS, options={"stacking": "off"}))
+    ana = visit("Ana", **PHONE).watch(game := scene.arranged(HANDS, options={"stacking": "off"}))
     ana("#recap summary").click()
     ana.card("wild").focus()
     rui.play(game, "red-draw2")
@@ -92,6 +94,7 @@ def test_what_moved_is_animated_unless_motion_is_reduced(visit, scene, rui, moti
 @pytest.mark.sample
 def test_the_waiting_room_fills_and_becomes_the_table(visit, scene, rui):
     ana = visit("Ana").watch(game := scene.waiting("Ana", size=3, public=True))
+    ana("#inviting summary").click()
     ana("#username").fill("Bi")
     rui.do(game, "sit")
     expect(ana(".chairs .name")).to_have_text(["Ana", "Rui"])
