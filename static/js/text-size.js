@@ -14,7 +14,8 @@ export function isLarge() {
 
 const watcher = new ResizeObserver(() => {
   const large = document.documentElement.classList.toggle("large", isLarge());
-  if (byId("large")) byId("large").media = large ? "all" : "not all";
+  const styles = byId("large");
+  if (styles && matchMedia(styles.media).matches !== large) styles.media = large ? "all" : "not all";
 });
 watcher.observe(rem);
 watcher.observe(document.documentElement);

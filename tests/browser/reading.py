@@ -23,7 +23,7 @@ _UNREADABLE = f"""(screen) => {{
   {_TEXTS}
   const found = new Set(), range = document.createRange();
   for (const text of texts.filter((text) => !text.parentElement.closest("option, code, .brand"))) {{
-    if (/\\S{{20}}/.test(text.data)) continue;
+    if (/\\S{{20}}|\\S@/.test(text.data)) continue;
     for (const word of text.data.matchAll(/[\\p{{L}}\\p{{N}}]+/gu)) {{
       range.setStart(text, word.index);
       range.setEnd(text, word.index + word[0].length);

@@ -42,11 +42,11 @@ def test_the_main_pages_say_little_and_fit(visit, scene):
 @pytest.mark.parametrize("reader", [None, "Owner", "guest"], ids=["a visitor", "an account", "a guest"])
 def test_every_page_fits(visit, scene, reader):
     name, paths = scene.every_page(reader)
-    person, faults = visit(name, **SMALL_PHONE), []
-    person.excuse("status of 4")
+    faults = []
     assert len(paths) > 10
     for language in scene.languages():
-        person.context.set_extra_http_headers({"Accept-Language": language})
+        person = visit(name, locale=language, **SMALL_PHONE)
+        person.excuse("status of 4")
         for path in paths:
             assert person.go(path)("html").get_attribute("lang") == language, path
             faults += [f"{language}, {path}: {fault}" for fault in faults_with_everything_open(person.page)]
@@ -57,5 +57,5 @@ def test_a_broken_word_and_a_wide_page_are_noticed(visit):
     page = visit(**SMALL_PHONE).go("/rules/").page
     page.evaluate("document.querySelector('h1').textContent = 'Incomprehensibility'")
     assert large_text_faults(page) == ["at 200%, broken: Incomprehensibility"]
-    page.evaluate("document.querySelector('h1').style.whiteSpace = 'nowrap'")
+    page.evaluate("document.querySelector('h1').style.minWidth = '20rem'")
     assert any("scrolls sideways" in fault for fault in large_text_faults(page))

@@ -50,7 +50,8 @@ def test_a_wrong_password(ana):
 
 
 def test_an_unknown_guest_in_the_waiting_room(ana, scene):
-    ana.go(scene.waiting("Ana"))("#username").fill("Nobody")
+    ana.press(ana.go(scene.waiting("Ana"))("#inviting summary"))
+    ana("#username").fill("Nobody")
     ana.press(ana.button("Invite"))
     sees_reason(ana, "Nobody")
 

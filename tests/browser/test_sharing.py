@@ -30,7 +30,7 @@ def test_the_invite_link_is_copied(visit, scene, clipboard):
     expect(ana("#copy")).to_be_focused()
     ana("#text").press("ControlOrMeta+v")
     expect(ana("#text")).to_have_value(ana("#link").input_value())
-    expect(ana("#copy")).to_have_text("Copy link")
+    expect(ana("#copy")).to_have_text("Copy")
 
 
 def test_share_is_offered_only_where_the_device_can(visit, scene):

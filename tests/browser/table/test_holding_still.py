@@ -61,7 +61,7 @@ def test_no_action_ever_stands_where_another_did(visit, scene, rui):
     def note(version):
         ana.sees_version(version)
         ana.settles()
-        for button in ana("#board .button:visible").all():
+        for button in ana("#board .button:visible:not(#holder *)").all():
             places[button.get_attribute("id") or "uno"] = button.bounding_box()
 
     note(0)

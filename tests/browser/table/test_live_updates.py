@@ -100,6 +100,7 @@ def test_the_waiting_room_fills_and_becomes_the_table(visit, scene, rui):
     expect(ana(".chairs .name")).to_have_text(["Ana", "Rui"])
     expect(ana(".chairs .online")).to_have_count(2)
     expect(ana("#username")).to_have_value("Bi")
+    ana("#adding-a-bot summary").click()
     ana("#add-bot button").first.click()
     expect(ana("#hand li")).to_have_count(7)
     expect(ana("#invite")).to_have_count(0)
@@ -109,7 +110,9 @@ def test_the_waiting_room_fills_and_becomes_the_table(visit, scene, rui):
 def test_somebody_whose_seat_is_taken_away_does_not_stay_at_the_table(visit, scene):
     game = scene.waiting("Rui", "Ana")
     ana = visit("Ana").watch(game)
-    visit("Rui").go(game).button("Remove Ana").click()
+    rui = visit("Rui").go(game)
+    rui.button("Remove Ana").click()
+    rui.button("Remove").click()
     expect(ana("h1")).to_have_text("The host removed you from this table.")
 
 

@@ -99,7 +99,7 @@ def test_an_official_match_with_a_challenge_replays_to_the_same_scores(visit, si
     ana.follow(ana.button("Open the table"))
     rui.go(ana("#link").input_value()).follow(rui.button("Take a seat"))
     ana.sees_version(0)
-    expect(ana("#scores h2")).to_have_text("Round 1, playing to 100 points")
+    expect(ana("#scores > summary")).to_have_text("Round 1 · first to 100 points")
     commitment = ana("#commitment code").text_content()
 
     while not ana("#challenge").count():
@@ -109,8 +109,8 @@ def test_an_official_match_with_a_challenge_replays_to_the_same_scores(visit, si
     expect(rui("#latest")).to_contain_text("Ana challenged you")
     expect(rui("#board")).not_to_contain_text("The hand held")
     play_to_the_end(ana, rui)
-    expect(ana("#scores h2")).to_have_text("Round 2, playing to 100 points")
-    scores = [int(total) for total in ana("#scores .total").all_inner_texts()]
+    expect(ana("#scores > summary")).to_have_text("Round 2 · first to 100 points")
+    scores = [int(total) for total in ana("#scores .total").all_text_contents()]
 
     ana.follow(ana("#replay"))
     ana("#move-list summary").click()
