@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import get_language
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST
 from django.views.i18n import set_language
@@ -30,5 +31,5 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     if request.method == "POST":
         user.mail_mode = MailMode.NONE
         user.save(update_fields=["mail_mode"])
-    with reading_as(user):
+    with reading_as(user, get_language()):
         return render(request, "account/unsubscribe.html", {"done": user.mail_mode == MailMode.NONE})

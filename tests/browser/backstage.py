@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from allauth.account.utils import user_pk_to_url_str
+from bs4 import BeautifulSoup
 from django.conf import settings
 from django.core.management import call_command
 from django.db import transaction
@@ -170,21 +171,6 @@ def languages():
     return [code for code, _name in settings.LANGUAGES]
 
 
-def every_page(reader):
-    """The reader's username, and an address for each page that some route shows them."""
-    world, client, found = World(), Client(headers={"Host": urlsplit(settings.UNO_SITE_URL).netloc}), {}
-    User.objects.update(language="")
-    if user := {"Owner": world.owner, "guest": world.child}.get(reader):
-        client.force_login(user)
-    games = ("with_child", "childs_table") if reader == "guest" else ("running", "waiting", "finished", "public")
-    paths = [world.path(route, game) for route in all_routes() if "/admin/" not in route for game in games]
-    for path in dict.fromkeys([*paths, *(f"/settings/{section}/" for section in SECTIONS)]):
-        response = ask(client, "get", path)
-        if response.status_code in (200, 404, 410) and response.get("Content-Type", "").startswith("text/html"):
-            found.setdefault(path if response.status_code == 200 else response.status_code, path)
-    return user and user.username, list(found.values())
-
-
 def club_played(path, games, said=()):
     """That many of the club's games are played out and another is dealt. ``said`` holds names and their words."""
     made = Club.objects.get(pk=path.split("/")[2])
@@ -199,3 +185,26 @@ def club_played(path, games, said=()):
 
 def options(path):
     return _game(path).options
+
+
+def every_page():
+    """For an account, a guest and a visitor: their username, and the address of each page that is new to them."""
+    world, seen, readers = World(), set(), []
+    User.objects.update(language="")
+    for user, games in (
+        (world.owner, ("running", "waiting", "finished")),
+        (world.child, ("with_child", "childs_table")),
+        (None, ("public",)),
+    ):
+        client, pages = Client(headers={"Host": urlsplit(settings.UNO_SITE_URL).netloc}), []
+        if user:
+            client.force_login(user)
+        paths = [world.path(route, game) for route in all_routes() if "/admin/" not in route for game in games]
+        for path in dict.fromkeys([*paths, *(f"/settings/{section}/" for section in SECTIONS)]):
+            response = ask(client, "get", path)
+            main = response.status_code != 405 and BeautifulSoup(response.content, "html.parser").main
+            if main and (text := " ".join(main.get_text().split())) not in seen:
+                seen.add(text)
+                pages.append(path)
+        readers.append((user and user.username, pages))
+    return readers

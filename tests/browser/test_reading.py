@@ -1,5 +1,7 @@
 """On a small phone, in every language: the main pages say little, and every page fits with text at 200%."""
 
+from itertools import product
+
 import pytest
 
 from tests.browser.audit import large_text_faults
@@ -39,16 +41,14 @@ def test_the_main_pages_say_little_and_fit(visit, scene):
     assert not faults, "\n".join(faults)
 
 
-@pytest.mark.parametrize("reader", [None, "Owner", "guest"], ids=["a visitor", "an account", "a guest"])
-def test_every_page_fits(visit, scene, reader):
-    name, paths = scene.every_page(reader)
-    faults = []
-    assert len(paths) > 10
-    for language in scene.languages():
+def test_every_page_fits(visit, scene):
+    faults, readers = [], scene.every_page()
+    assert min(len(paths) for _name, paths in readers) > 10
+    for language, (name, paths) in product(scene.languages(), readers):
         person = visit(name, locale=language, **SMALL_PHONE)
         person.excuse("status of 4")
         for path in paths:
-            assert person.go(path)("html").get_attribute("lang") == language, path
+            assert person.go(path).page.evaluate("document.documentElement.lang") == language, path
             faults += [f"{language}, {path}: {fault}" for fault in faults_with_everything_open(person.page)]
     assert not faults, "\n".join(faults)
 
