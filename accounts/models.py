@@ -67,7 +67,7 @@ class User(AbstractUser):
     confirm_moves = models.BooleanField(_("Ask me to confirm each move"), default=False)
     auto_next = models.BooleanField(_("After my move, go on to my next game by itself"), default=False)
     newcomer = models.BooleanField(default=True, editable=False)  # until their first game is over
-    wants_tips = models.BooleanField(default=True, editable=False)  # while they are one
+    wants_tips = models.BooleanField(default=True, editable=False)  # until they close one, or have learnt to play
     switches_freely = models.BooleanField(_("On a shared device, open my hand without my password"), default=False)
     last_table = models.JSONField(default=dict, editable=False)
 

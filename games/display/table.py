@@ -121,13 +121,14 @@ def context(snapshot: Snapshot, me: Player | None, user: User | None = None, lin
     ranks = [rank for rank, _step in planner.marks(view, me.plan)] if me and me.plan else []
     newcomer = user is not None and user.newcomer
     held = hand(view, names, bool(user and user.confirm_moves), ranks, may_plan=any(ranks) or not newcomer)
-    teaches = playing and user is not None and newcomer and user.wants_tips
+    teaches = playing and user is not None and user.wants_tips
+    taught = tip(view, names, snapshot.turn_number, recap, _was_moved_for(snapshot, seat, since)) if teaches else ""
     latest = [line.text for line in recap if line.move == snapshot.version]
     return {
         "felt": felt(view, names, snapshot.players, snapshot.called, linked),
         "hand": held,
         "forced": me.forced if me and playing and not (my_turn or newcomer) else "",
-        "bar": turn_bar(view, snapshot.players, me, tip(view, names, snapshot.turn_number, recap) if teaches else ""),
+        "bar": turn_bar(view, snapshot.players, me, taught),
         "playing": playing,
         "my_turn": my_turn,
         "on_turn": on_turn,
@@ -145,6 +146,11 @@ def context(snapshot: Snapshot, me: Player | None, user: User | None = None, lin
         "scores": scores.score_sheet(view, names),
         "last_round": _last_round(snapshot, view, names, since) if on_turn and view.rounds else None,
     }
+
+
+def _was_moved_for(snapshot: Snapshot, seat: int | None, since: int) -> bool:
+    orders = [entry for entry in snapshot.recent if entry.number > since and entry.by == By.ORDER]
+    return any(Event.from_json(entry.events[0]).seat == seat for entry in orders)
 
 
 def has_chat(snapshot: Snapshot) -> bool:

@@ -6,14 +6,17 @@ from django.utils.translation import gettext as _
 
 from games.engine import FACE, View
 
-from .cards import color_name, glyph
+from .cards import color_name, counted, glyph
 from .story import Line
 
 _TURNS_TO_LEARN_WHAT_FITS = 3
 
 
-def tip(view: View, names: Sequence[str], turn_number: int, recap: Sequence[Line]) -> str:
-    """Say what a newcomer most needs to know now, if anything. ``recap`` is what happened since their last move."""
+def tip(view: View, names: Sequence[str], turn_number: int, recap: Sequence[Line], moved_for: bool) -> str:
+    """Say what a newcomer most needs to know now, if anything.
+
+    ``recap`` is what happened since their last move, and ``moved_for`` says that an order has moved for them in it.
+    """
     offered = {move.action: move for move in view.moves}
     if "uno" in offered:
         return _("One card left! Tap UNO! before they catch you.")
@@ -23,22 +26,22 @@ def tip(view: View, names: Sequence[str], turn_number: int, recap: Sequence[Line
         return _("Tap UNO! first. Then play your card.")
     if "challenge" in offered or "pass" in offered:  # the usual prompt says all
         return ""
-    if view.pending and "draw" in offered:
-        if "play" in offered:
-            return _("Pass the +%(count)d on with a raised card, or take it.") % {"count": view.pending}
-        return _("+%(count)d means: take that many cards, and miss a turn.") % {"count": view.pending}
-    kinds = {line.kind for line in recap}
-    if "catch" not in kinds and (taken := [one for one in recap if (one.kind, one.seat) == ("penalty", view.seat)]):
-        return _("+%(count)d means: take that many cards, and miss a turn.") % {"count": taken[-1].amount}
+    if view.pending and "play" in offered:
+        return _("Answer with a raised card, or take %(cards)s.") % {"cards": counted(view.pending)}
+    told = {(line.kind, line.seat) for line in recap}
+    took_cards = ("penalty", view.seat) in told and not any(kind in ("catch", "bluff") for kind, _seat in told)
+    if took_cards or (view.pending and "draw" in offered):
+        return _("A +2 or a +4 means: take cards, and miss a turn.")
     if "draw" in offered and turn_number <= _TURNS_TO_LEARN_WHAT_FITS * len(names):
         return _what_fits(view, "play" in offered)
-    return ""
+    return _("You had no choice, so the site moved for you.") if moved_for else ""
 
 
 def _what_fits(view: View, has_one: bool) -> str:
     if view.color is None:
         return ""
-    words = {"color": color_name(view.color), "face": glyph(view.top)}
+    face = {"skip": _("Skip"), "reverse": _("Reverse")}.get(FACE[view.top], glyph(view.top))
+    words = {"color": color_name(view.color), "face": face}
     if FACE[view.top].startswith("wild"):
         sentence = _("Tap a raised card: %(color)s or black.") if has_one else _("You have no %(color)s. Draw a card.")
     elif has_one:

@@ -23,19 +23,20 @@ PASSWORD = "correct-horse-9"
 DESTINATION = "http://127.0.0.1:9/a-secret-address"
 DAY = 24 * 3600
 PILE = "yellow-1 yellow-2 yellow-3 yellow-4 yellow-6 yellow-8 yellow-9 green-1 green-2 green-3 green-4 green-6"
+_EXPERIENCED = {"draw_order": "never", "newcomer": False, "wants_tips": False}
 
 
 def person(name, confirmed=True, **fields):
     """Somebody with no standing orders, unless given some, so that only the test moves for them."""
     address = f"{name.encode('ascii', 'ignore').decode().lower()}@example.org"
-    user = User.objects.create_user(name, address, PASSWORD, **{"draw_order": "never", "newcomer": False, **fields})
+    user = User.objects.create_user(name, address, PASSWORD, **_EXPERIENCED | fields)
     EmailAddress.objects.create(user=user, email=address, primary=True, verified=confirmed)
     return user
 
 
 def guest(name, **fields):
     user = guests.create(f"guest~{secrets.token_hex(8)}", name)
-    User.objects.filter(pk=user.pk).update(**{"draw_order": "never", "newcomer": False, **fields})
+    User.objects.filter(pk=user.pk).update(**_EXPERIENCED | fields)
     return User.objects.get(pk=user.pk)
 
 

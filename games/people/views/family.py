@@ -38,4 +38,4 @@ def play_with_family(request: HttpRequest) -> HttpResponseBase:
 
 @opens_a_table
 def _open(request: HttpRequest, seats: int) -> HttpResponse:
-    return redirect(opening.open_table(logged_in(request), seats, DAY, brisk=True))
+    return redirect(opening.open_table(logged_in(request), seats, DAY))

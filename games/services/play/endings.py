@@ -16,6 +16,7 @@ from . import ratings
 from .lock import Table
 
 _STILL_WATCHING = timedelta(minutes=5)
+_TURNS_TO_LEARN = 3  # a game that ends sooner has taught nothing, so the tips go on
 
 
 def finish(table: Table) -> None:
@@ -36,8 +37,10 @@ def finish(table: Table) -> None:
         ratings.rate(game, table.seats)
     hooks.game_ended(table)
     # Afterwards, since people are locked after clubs, and then each alone.
-    for person in (person for person in table.people if person.newcomer):
-        transaction.on_commit(partial(User.objects.filter(pk=person.pk).update, newcomer=False))
+    for seat in table.seats:
+        if seat.user and (seat.user.newcomer or seat.user.wants_tips):
+            learnt = {"wants_tips": False} if (seat.turns_taken or 0) >= _TURNS_TO_LEARN else {}
+            transaction.on_commit(partial(User.objects.filter(pk=seat.user.pk).update, newcomer=False, **learnt))
     # Somebody who has just watched their game against bots end needs no mail about it.
     watching = len(table.people) == 1 and table.people[0].seen_within(_STILL_WATCHING)
     if not watching:

@@ -23,7 +23,7 @@ def test_a_visitor_has_a_link_for_the_family_after_a_name_and_two_taps(client):
     room = submit(client, shown, "#family button", name="Vovó", seats=7).url
     assert submit(client, shown, "#family button", name="Vovó", seats=7)["Location"] == room
     game = Game.objects.get()
-    assert (game.size, game.brisk, game.host.is_guest, str(game.host)) == (7, True, True, "Vovó")
+    assert (game.size, game.brisk, game.host.is_guest, str(game.host)) == (7, False, True, "Vovó")
     assert page(client.get(room)).select_one("#link")["value"].startswith(f"http://uno.test/join/{game.token}/")
 
 
