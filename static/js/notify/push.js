@@ -97,6 +97,7 @@ async function closeNotification() {
 function show() {
   if (root.dataset.push !== "failed") root.dataset.push = standing();
   root.classList.toggle("offers-push", ["off", "failed"].includes(root.dataset.push) && !kept(ANSWERED));
+  root.classList.toggle("push-answered", Boolean(kept(ANSWERED)));
 }
 
 function endOffer() {
@@ -114,7 +115,7 @@ async function look() {
 }
 
 document.addEventListener("click", async ({ target }) => {
-  if (target.closest("#no-push")) endOffer();
+  if (target.closest("#no-push, #no-telling")) endOffer();
   if (!target.closest("#push-on") || busy) return;
   busy = true;
   await turnOn().catch(() => (root.dataset.push = "failed"));

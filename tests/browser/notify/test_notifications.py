@@ -204,8 +204,9 @@ def test_a_declined_offer_is_not_made_again(visit, scene):
     expect(ana("#push-offer")).to_be_hidden()
     expect(ana.watch(game)("#push-offer")).to_be_hidden()
     scene.prefer("Ana", mail_mode="none")
-    expect(ana.watch(scene.waiting("Ana"))("#not-told")).to_be_visible()
-    expect(ana("#push-offer")).to_be_hidden()
+    for path in (scene.waiting("Ana"), "/games/"):
+        expect(ana.go(path)("#not-told")).to_be_attached()
+        expect(ana("#not-told:visible, #push-offer:visible")).to_have_count(0)
 
 
 def test_the_offer_stands_in_place_of_the_warning_where_the_browser_can(visit, scene):
@@ -217,6 +218,8 @@ def test_the_offer_stands_in_place_of_the_warning_where_the_browser_can(visit, s
     expect(ana.watch(room)("#push-offer")).to_be_hidden()
     ana.follow(ana("#not-told"))
     expect(ana("[data-if-push]:visible")).to_contain_text("This browser cannot show notifications")
+    ana.watch(room)("#no-telling").click()
+    expect(ana("#not-told")).to_be_hidden()
 
 
 @pytest.mark.parametrize(
