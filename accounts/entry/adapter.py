@@ -34,7 +34,8 @@ def admit(response: HttpResponse) -> None:
 class Adapter(DefaultAccountAdapter):
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         invited = cookies.read(request, "invited", _INVITED_SECONDS)
-        return settings.UNO_SIGNUP == "open" or bool(invited or guests.arriving(request))
+        guest = guests.arriving(request) if request.method == "POST" else getattr(request, "guest", None)
+        return settings.UNO_SIGNUP == "open" or bool(invited or guest)
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         username = typed.name(username)

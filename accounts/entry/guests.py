@@ -18,6 +18,8 @@ from accounts.models import User
 from accounts.once import View
 from accounts.sessions import viewer
 
+from . import sharers
+
 
 def welcome(by_link: bool) -> bool:
     """Whether a visitor may become a guest now."""
@@ -67,15 +69,19 @@ def as_visitor(view: View) -> View:
     def wrapped(request: HttpRequest, **parts: Any) -> HttpResponseBase:
         if (user := viewer(request)) and user.is_guest:
             request.user = AnonymousUser()
-            vars(request)["guest"] = user
+            vars(request).update(guest=user, among_others=any(other != user for other in sharers.here(request)))
         return view(request, **parts)
 
     return wrapped
 
 
 def arriving(request: HttpRequest) -> User | None:
-    """The guest who is signing up or logging in, unless somebody else says that they are using this browser."""
-    return None if "not_the_guest" in request.POST else getattr(request, "guest", None)
+    """The guest who is signing up or logging in, unless it is somebody else who is using this browser.
+
+    On a shared device that is likely, and a merge cannot be undone, so there the guest must say that it is them.
+    """
+    unproved = getattr(request, "among_others", False) and request.POST.get("is_the_guest") != "yes"
+    return None if unproved or "not_the_guest" in request.POST else getattr(request, "guest", None)
 
 
 def needs_account(view: View) -> View:

@@ -1,6 +1,7 @@
 """The people who share a browser. At most one of them is logged in, and the others wait to be switched to."""
 
 import secrets
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from hashlib import sha256
 from typing import Any
@@ -15,6 +16,7 @@ from accounts.models import Sharer, User
 from . import cookies
 
 MOST = 12
+_STILL_IN_THE_ROOM = timedelta(minutes=10)
 _COOKIE = "sharers"
 
 
@@ -59,6 +61,12 @@ def keep(request: HttpRequest, user: User) -> bool:
     fresh = {"proof": user.get_session_auth_hash(), "kept_at": timezone.now()}
     Sharer.objects.update_or_create(browser=_digest(request), user=user, defaults=fresh)
     return True
+
+
+def in_the_room(people: Iterable[User]) -> set[int]:
+    """The ids of those who have just had a shared device in their hands, and so are here without being online."""
+    lately = Sharer.objects.filter(user__in=people, kept_at__gt=timezone.now() - _STILL_IN_THE_ROOM)
+    return set(lately.values_list("user", flat=True))
 
 
 def take_off(request: HttpRequest, user: User | None, **_: Any) -> None:

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.entry import sharers
 from accounts.models import Block, User
 from accounts.presence import is_online
 from games.models import SLOW_CLOCK, Game, Seat, Status
@@ -39,8 +40,13 @@ def seated(club: Club) -> dict[int | None, str]:
     return {user_id: game_id for user_id, game_id, number in seats if number not in out[game_id]}
 
 
-def can_be_seated(club: Club, member: Member) -> bool:
-    return member.is_in and (club.slow or is_online(member.user))
+def ready_to_sit(club: Club, members: Sequence[Member]) -> list[Member]:
+    """Those who are in and, on a live clock, here."""
+    ready = [one for one in members if one.is_in]
+    if club.slow:
+        return ready
+    sharing = sharers.in_the_room([one.user for one in ready])
+    return [one for one in ready if is_online(one.user) or one.user_id in sharing]
 
 
 def press_deal(club: Club, user: User) -> str | None:
@@ -124,7 +130,7 @@ def _deal(club: Club) -> None:
     list(User.objects.select_for_update(no_key=True).filter(pk__in=club.members().values("user")).order_by("pk"))
     club.members().filter(sits_out="", user__away_until__gt=timezone.now()).update(sits_out=Member.Out.AWAY)
     busy = seated(club)
-    free = {one.user_id: one for one in club.members() if can_be_seated(club, one) and one.user_id not in busy}
+    free = {one.user_id: one for one in ready_to_sit(club, list(club.members())) if one.user_id not in busy}
     blocks = Block.objects.filter(user__in=free, blocked__in=free).values_list("user", "blocked")
     lately = _latest_tables(club, _DEALS_REMEMBERED * tables.how_many(len(free), club.table_size))
     groups = tables.split(list(free), club.table_size, lately, set(map(tables.Pair, blocks)))

@@ -97,8 +97,12 @@ def _may_see(user: User, page: str) -> bool:
 
 def way_in(request: HttpRequest, page: str) -> str:
     """Where somebody who is new to this device goes: to an invitation if there is one, or else to log in."""
-    if _route(page)[0] in ("join", "join_club"):
+    route, parts = _route(page)
+    if route in ("join", "join_club"):
         return page
+    for person in people(request) if "club_id" in parts else []:
+        if member := person.memberships.filter(club=parts["club_id"], left_at=None).first():
+            return reverse("join_club", args=[member.club.token])
     game = game_at(page)
     if game and game.status == Status.WAITING and game.seats.filter(user__in=people(request)).exists():
         return reverse("join", args=[game.token])

@@ -62,6 +62,8 @@ def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Answer a form that failed the CSRF check, as those in other tabs do after a login: lead on, or say it expired."""
     user, route = viewer(request), request.resolver_match.url_name if request.resolver_match else ""
     if route == "switch" and "csrfmiddlewaretoken" in request.POST:
+        if "who" in request.POST:
+            messages.info(request, _("This page was old. Tap your name again."))
         return redirect(reverse("switch", query={"next": next_page(request)}))
     onward = {"join": request.get_full_path(), "personal_link": request.path, "play": "my_games"}
     onward["play_with_family"] = "my_games"

@@ -52,7 +52,7 @@ def show(request: HttpRequest, club_id: str, refusal: Refused | None = None) -> 
     games, row = with_seats(club.games.all()), partial(GameRow.of, subject=None, reader=me.user)
     running = games.filter(status=Status.PLAYING).order_by("-created_at")
     finished = games.filter(status=Status.FINISHED).order_by("-finished_at")
-    free = [one for one in everybody if dealing.can_be_seated(club, one) and one.user_id not in seated]
+    free = [one for one in dealing.ready_to_sit(club, everybody) if one.user_id not in seated]
     is_owner = club.owner_id == me.user_id
     context = {
         "club": club,

@@ -4,12 +4,14 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from accounts import presence
+from accounts.entry import sharers
 from accounts.localize import reading_as
 from accounts.models import MailMode
 from accounts.sessions import viewer
@@ -40,6 +42,9 @@ def turn_link(request: HttpRequest, token: str) -> HttpResponse:
     link = turn_links.read(token)
     if link is None:
         return render(request, "notify/turn_link/ended.html", status=404)
+    # On a device that its owner has handed on, Back or the history must not open their hand.
+    if viewer(request) != link.user and link.user in sharers.here(request):
+        return redirect(reverse("switch", query={"next": link.seat.game.get_absolute_url()}))
     # A card chosen in the mail is still to be played in one more tap.
     if _shown_to_its_owner(request, link) and "card" not in request.GET:
         return redirect(link.seat.game.get_absolute_url() + ("?plan" if "plan" in request.GET else ""))

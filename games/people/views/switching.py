@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from accounts.entry import sharers
+from accounts.entry.guests import personal_link
 from accounts.links import next_page
 from accounts.middleware import Handler
 from accounts.models import User
@@ -20,6 +21,7 @@ from games.forms.moves import whole_number
 from games.people import switching
 from games.services.players import changes
 from games.services.refusals import Refused, Stale, TooFast
+from games.services.seating.names import numbered
 
 
 class Choice(NamedTuple):
@@ -35,7 +37,11 @@ def choices(request: HttpRequest) -> list[Choice]:
     game = switching.game_at(next_page(request))
     names = {seat.user: str(seat) for seat in game.seats_with_people()} if game else {}
     on_turn = game.on_turn_id if game else None
-    return [Choice(one, names.get(one) or one.known_as, one.pk == on_turn) for one in people]
+    listed: list[Choice] = []
+    for one in people:
+        name = numbered([other.name for other in listed], names.get(one) or one.known_as)
+        listed.append(Choice(one, name, one.pk == on_turn))
+    return listed
 
 
 @never_cache
@@ -69,17 +75,18 @@ def _chosen(request: HttpRequest, number: str | None) -> User | None:
 
 
 def _open_hand(request: HttpRequest, person: User) -> HttpResponse:
+    # Also if they are still logged in, as after Back: this page looks like a lock, so it must be one.
+    if not person.opens_with_a_tap:
+        switching.cover(request)
+        if "password" not in request.POST:
+            return _to_the_cover(request, who=person.pk)
+        try:
+            person = _prove(request, person)
+        except Refused as refusal:
+            return _page(request, refusal.status, asked=person, wrong=refusal)
+        if "freely" in request.POST:
+            changes.prefer(person, switches_freely=True)
     if person != viewer(request):
-        if not person.opens_with_a_tap:
-            switching.cover(request)
-            if "password" not in request.POST:
-                return _to_the_cover(request, who=person.pk)
-            try:
-                person = _prove(request, person)
-            except Refused as refusal:
-                return _page(request, refusal.status, asked=person, wrong=refusal)
-            if "freely" in request.POST:
-                changes.prefer(person, switches_freely=True)
         switching.switch_to(request, person)
     return redirect(switching.page_for(person, next_page(request)))
 
@@ -110,6 +117,8 @@ def _page(request: HttpRequest, status: int = 200, **given: Any) -> HttpResponse
         "most": sharers.MOST,
         **given,
     }
+    if (leaving := context["leaving"]) and leaving.is_guest:
+        context["link"] = personal_link(leaving)
     page = "password" if context["asked"] else "remove" if context["leaving"] else "cover"
     return render(request, f"people/sharing/{page}.html", context, status=status)
 

@@ -36,7 +36,7 @@ def among(others: Iterable[Named], user: User) -> str:
     return numbered(theirs, wanted) if _is_taken(proved, theirs) else proved
 
 
-def numbered(others: Sequence[Named], name: str) -> str:
+def numbered(others: Sequence[Named | str], name: str) -> str:
     """The name, with a number after it if one of the others has it."""
     ways = chain([name], (f"{name[:76]} {number}" for number in count(2)))
     return next(way for way in ways if not _is_taken(way, others))
@@ -49,5 +49,5 @@ def need_unused(others: Iterable[Named], name: str) -> None:
         raise Refused(taken % {"name": isolated(name)})
 
 
-def _is_taken(name: str, others: Iterable[Named]) -> bool:
+def _is_taken(name: str, others: Iterable[Named | str]) -> bool:
     return any(same_name(name, plain(other)) for other in others)

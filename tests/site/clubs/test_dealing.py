@@ -11,7 +11,7 @@ from games.clubs import dealing
 from games.models import Game
 from games.services.play import records
 from tests.support.clubs import do, join, names_at, people, running, see, tables
-from tests.support.play import change, january, look, mailed, post, reason, words
+from tests.support.play import browser, change, january, look, mailed, post, reason, words
 from tests.support.scenes import club_deal, club_of, make, play_out, rules, win
 from tests.support.visits import game_id
 
@@ -77,6 +77,16 @@ def test_a_live_club_seats_whoever_is_here_and_deals_again_after_a_pause(ana, ru
     assert tables(club) == []
     clock.run(seconds=1)
     assert tables(club) == [["Ana", "Bia", "Rui"]]
+
+
+@pytest.mark.parametrize(("minutes", "seated"), [(9, ["Ana", "Bia", "Rui"]), (11, ["Ana", "Rui"])])
+def test_a_live_club_seats_whoever_has_just_handed_the_tablet_on(ana, rui, bia, clock, minutes, seated):
+    club = club_of(ana, rui, bia, turn_seconds=60)
+    browser(bia).post("/switch/")
+    clock.run(minutes=minutes)
+    see(rui, club)
+    do(ana, club, "deal")
+    assert tables(club) == [seated]
 
 
 def test_keep_dealing_waits_for_the_first_press_and_then_never(ana, rui, bia, clock):

@@ -355,3 +355,11 @@ def test_the_mail_says_to_tap_uno_before_the_card(game, clock):
     arranged(game, "blue-1 blue-2", "red-1 red-2")
     clock.run()
     assert "- First tap UNO!, then make the play that leaves you one card.\n- Play: red 1" in collect()[0].body
+
+
+def test_on_a_device_that_was_handed_on_it_leads_to_the_cover(rui, game, link):
+    tablet = browser(rui)
+    tablet.post("/switch/")
+    cover = f"/switch/?next=%2Fgames%2F{game.pk}%2F"
+    assert (tablet.get(link).url, tablet.post(link, {"version": 0, "action": "draw"}).url) == (cover, cover)
+    assert stored(game).version == 0

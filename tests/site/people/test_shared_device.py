@@ -1,12 +1,13 @@
 """Several people on one device."""
 
+import re
 from copy import deepcopy
 
 import pytest
 from django.test import Client
 
 from accounts.entry import guests, sharers
-from accounts.models import Sharer, User
+from accounts.models import Letter, Sharer, User
 from games.people import deletion
 from tests.support.forms import submit
 from tests.support.lost_guests import ask, link_of
@@ -116,10 +117,10 @@ def test_a_new_person_does_not_land_on_the_guests_table(ana, rui, ze, way, cover
     assert ze.seats.count() == 1
 
 
-@pytest.mark.parametrize("start", ["table's link", "club's link", "waiting room"])
+@pytest.mark.parametrize("start", ["table's link", "club's link", "waiting room", "club"])
 def test_somebody_else_types_a_name(ana, ze, start):
-    place = club_of(ana) if start == "club's link" else waiting(ana, ze, size=4)
-    client, at = Client(), place.get_absolute_url() if start == "waiting room" else link_of(place)
+    place = club_of(ana, ze) if "club" in start else waiting(ana, ze, size=4)
+    client, at = Client(), link_of(place) if "link" in start else place.get_absolute_url()
     log_in(client, ze)
     onward = submit(client, client.get("/switch/", {"next": at}), "#somebody-else")
     assert onward.url == link_of(place)
@@ -127,8 +128,46 @@ def test_somebody_else_types_a_name(ana, ze, start):
     assert names(client) == ["Zé", "Lia"]
 
 
-def test_a_strangers_waiting_room_does_not_give_its_link_away(ana, ze):
-    assert "/join/" not in tablet(ze).post("/switch/", {"new": "", "next": waiting(ana).get_absolute_url()}).url
+def test_a_strangers_waiting_room_or_club_does_not_give_its_link_away(ana, ze):
+    for place in (waiting(ana), club_of(ana)):
+        assert "/join/" not in tablet(ze).post("/switch/", {"new": "", "next": place.get_absolute_url()}).url
+
+
+@pytest.mark.parametrize("answer", [{}, {"is_the_guest": "no"}, {"is_the_guest": "yes"}])
+@pytest.mark.parametrize("way", ["login", "signup"])
+def test_among_others_a_guest_comes_along_only_by_saying_so(ana, rui, ze, way, answer):
+    client, game = tablet(ana, ze), dealt(rui, ze)
+    tap(client, ze)
+    assert len(page(client.get(f"/accounts/{way}/")).select("[name=is_the_guest]:not([checked])")) == 2
+    if way == "login":
+        client.post("/accounts/login/", {"login": "Ana", "password": PASSWORD, **answer})
+    else:
+        sign_up(client, "Eva", **answer)
+    came = "yes" in answer.values()
+    assert (holder(client).is_guest, game.seats.filter(user=holder(client)).exists()) == (False, came)
+    assert game.seats.filter(user__is_guest=True).exists() is not came
+
+
+def test_a_parents_confirmation_mail_does_not_log_the_child_out(ze):
+    sign_up(client := Client(), "Eva")
+    client.post("/switch/")
+    log_in(client, ze)
+    letter = Letter.objects.get(address="new@example.org")
+    cover = submit(client, client.get(re.search(r"/accounts/confirm-email/\S+", letter.text)[0]), "main button")
+    assert texts(client.get(cover.url), "#sharers bdi") == ["Eva", "Zé"]
+
+
+def test_the_list_of_names_is_a_lock_however_it_was_reached(ana, ze):
+    client = tablet(ze)
+    log_in(client, ana)
+    assert (tap(client, ana).url, holder(client)) == (f"/switch/?who={ana.pk}", None)
+    tap(client, ana, password=PASSWORD)
+    cover = submit(client, client.get("/rules/"), "#menu [action^='/switch/'] button")
+    assert (cover.url, holder(client)) == ("/switch/?next=%2Frules%2F", None)
+
+
+def test_two_of_one_name_are_told_apart(ze):
+    assert names(tablet(ze, guest("Zé"))) == ["Zé", "Zé 2"]
 
 
 def test_a_personal_link_loses_nobody(ze):
@@ -163,7 +202,7 @@ def test_going_is_final_even_for_a_copy_of_the_cookies(ana, ze, how):
         client.post("/accounts/logout/")
     else:
         question = client.get("/switch/", {"remove": ze.pk})
-        assert "personal link" in texts(question, ".note")[0]
+        assert page(question).select_one("#link")["value"] == guests.personal_link(ze)
         submit(client, question, "[name=remove]")
     assert (names(client), holder(client), tap(copy, ze).status_code) == (["Ana"], None, 409)
 
@@ -199,6 +238,7 @@ def test_a_cover_left_open_in_another_tab_is_shown_afresh(ana, ze):
     stale = client.get("/switch/", {"next": "/rules/"})
     submit(client, stale, f"[value='{ze.pk}']")
     assert (submit(client, stale, f"[value='{ana.pk}']").url, holder(client)) == ("/switch/?next=%2Frules%2F", ze)
+    assert texts(client.get("/switch/"), ".note") == ["This page was old. Tap your name again."]
 
 
 def test_a_covered_device_offers_its_people_on_any_page(ze):
