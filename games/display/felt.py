@@ -36,10 +36,16 @@ class Discard(NamedTuple):
 
 
 def felt(
-    view: View, names: Sequence[str], players: Sequence[Player] = (), called: Sequence[int] = (), linked: bool = False
+    view: View,
+    names: Sequence[str],
+    players: Sequence[Player] = (),
+    called: Sequence[int] = (),
+    linked: bool = False,
+    avatars: Sequence[Sequence[str]] = (),
 ) -> dict[str, Any]:
     """What the felt's template draws. The viewer sits at the bottom, and direction 1 goes clockwise from there."""
     size, bottom = len(names), view.seat or 0
+    avatars = avatars or [player.avatar for player in players]
     catchable = [move.target for move in view.moves if move.action == "catch"]
     seats = [
         Sitter(
@@ -54,7 +60,7 @@ def felt(
             online=bool(players) and players[number].online,
             away=bool(players and players[number].away),
             stand_in=bool(players) and players[number].held,
-            avatar=tuple(players[number].avatar) if players else (),
+            avatar=tuple(avatars[number]) if avatars else (),
             username=players[number].username if linked else "",
         )
         for number in ((bottom + step) % size for step in range(size))

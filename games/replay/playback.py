@@ -107,7 +107,9 @@ def of_game(game_id: str) -> Playback:
     return Playback(engine.record_from(records.export(game)), game.tried_from or 0)
 
 
-def board(playback: Playback, names: Sequence[str], step: int, seat: int | None) -> dict[str, Any]:
+def board(
+    playback: Playback, names: Sequence[str], step: int, seat: int | None, avatars: Sequence[Sequence[str]]
+) -> dict[str, Any]:
     """One step, with every hand open, or as ``seat`` saw it."""
     _, state, events, called = playback.at(step)
     view, last_round = engine.view(state, seat), None
@@ -122,7 +124,7 @@ def board(playback: Playback, names: Sequence[str], step: int, seat: int | None)
         "previous": max(step - 1, 0),
         "next": min(step + 1, playback.last),
         "listed_from": playback.listed(step)[0],
-        "felt": felt(view, names, called=called),
+        "felt": felt(view, names, called=called, avatars=avatars),
         "latest": " ".join(line.text for line in playback.lines(step, brief, names, seat)),
         "last_round": last_round,
         "hands": [

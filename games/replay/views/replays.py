@@ -65,7 +65,8 @@ def _viewer_page(
         raise Http404
     seat = whole_number(request.GET.get("seat"))
     seat = seat if seat is not None and seat < len(names) else None
-    context |= board(playback, names, step, seat)
+    game = context.get("game")  # an uploaded record has only names
+    context |= board(playback, names, step, seat, [one.avatar for one in game.seats.all()] if game else ())
     context |= lessons.at(playback, names, step, seat) | _trying(playback, step)
     context |= {"seat": seat, "query": "" if seat is None else f"?seat={seat}"}
     # While stepping within one move list, the page keeps its own.

@@ -31,6 +31,13 @@ def test_the_slider_works_without_script_and_one_seats_view_hides_the_other_hand
     assert (texts(response, "#position"), texts(response, "#hands h2")) == (["Move 1 of 1"], ["Ana"])
 
 
+def test_the_players_have_their_faces(as_user, ana, rui):
+    game = won(ana, rui)
+    faces = [page(as_user(ana).get(f"/games/{game.pk}/{path}")).select("#felt .avatar") for path in ("", "replay/")]
+    assert len(faces[1]) == 2
+    assert faces[0][0] in faces[1]
+
+
 def test_a_match_is_replayed_by_round(as_user, ana, rui):
     game = dealt(ana, rui, rules=rules(target=2000))
     while not game.state().rounds:
