@@ -10,6 +10,7 @@ const form = document.querySelector("[name=turn_seconds]").form;
 const fields = form.elements;
 const choices = [...fields].filter(({ name }) => name && !["csrfmiddlewaretoken", "once"].includes(name));
 const touched = new Set();
+const clocks = new Map(); // the one chosen for each kind of game
 
 const isSlow = () => Number(fields.turn_seconds.value) >= SLOW_CLOCK;
 const isTick = (field) => ["checkbox", "radio"].includes(field.type);
@@ -30,6 +31,8 @@ function follow(changed) {
     suggest(setBy(changed));
     fields[`shown_${name}`].value = value;
   }
+  if (name === "turn_seconds") clocks.set(fields.kind?.value, value);
+  if (name === "kind" && clocks.has(value)) fields.turn_seconds.value = clocks.get(value);
   if (["kind", "turn_seconds", "public"].includes(name) && fields.kind?.value !== "bots") {
     suggest(Object.entries({ brisk: isSlow(), stand_ins: !isSlow() && !fields.public?.checked }));
   }

@@ -1,4 +1,4 @@
-"""The form for a new game keeps what was chosen."""
+"""The form for a new game keeps what was chosen, and may be sent again."""
 
 import pytest
 from playwright.sync_api import expect
@@ -29,6 +29,10 @@ def test_another_kind_sets_its_clock_and_keeps_what_was_typed(visit, scene):
     for fold, name, text in (("#inviting", "invite", "Rui"), ("#more", "title", "Copa")):
         ana(f"{fold} summary").click()
         ana(f"[name={name}]").fill(text)
+    ana("[name=turn_seconds]").select_option("604800")
+    for kind in ("live", "friends"):
+        ana(f"[name=kind][value={kind}]").check()
+    expect(ana("[name=turn_seconds]")).to_have_value("604800")
     ana("[name=kind][value=bots]").check()
     expect(ana("#inviting")).to_be_hidden()
     ana("[name=kind][value=live]").check()
@@ -37,3 +41,26 @@ def test_another_kind_sets_its_clock_and_keeps_what_was_typed(visit, scene):
     ana.follow(ana.button("Open the table"))
     expect(ana("#invited")).to_contain_text("Rui")
     expect(ana("#title")).to_have_text("Copa")
+
+
+@pytest.mark.parametrize(("scripts", "opened"), [(True, 2), (False, 1)])
+def test_back_and_another_tap_open_another_table_where_a_script_sees_the_way_back(visit, scripts, opened):
+    ana, tables = visit("Ana", java_script_enabled=scripts).go("/games/").go("/games/new/"), set()
+    for _ in range(2):
+        ana.follow(ana.button("Open the table"))
+        tables.add(ana("#link").input_value())
+        ana.page.go_back()
+    assert len(tables) == opened
+
+
+def test_back_after_a_lost_reply_leads_to_the_same_table(visit):
+    def lose_the_reply(route):
+        route.fetch(max_redirects=0)
+        route.fulfill(body="No answer", content_type="text/html")
+
+    ana = visit("Ana").go("/games/").go("/games/new/")
+    ana.page.route("**/new/?open", lose_the_reply, times=1)
+    ana.follow(ana.button("Open the table"))
+    ana.page.go_back()
+    ana.follow(ana.button("Open the table"))
+    expect(ana.go("/games/")("#waiting li")).to_have_count(1)

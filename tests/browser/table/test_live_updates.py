@@ -149,3 +149,11 @@ def test_a_spectator_follows_the_game_and_sees_no_hand(visit, scene, rui):
     rui.play(game, "red-1")
     expect(watcher("#latest")).to_have_text("Rui played red 1.")
     assert watcher("[data-card]").count() == 0
+
+
+def test_the_same_reaction_twice_is_meant(visit, scene):
+    ana = visit("Ana").watch(scene.dealt("Ana", "Rui"))
+    for count in (1, 2):
+        with ana.page.expect_response("**/chat/"):
+            ana("#react button").first.press("Enter")
+        expect(ana("#messages li")).to_have_count(count)
