@@ -12,10 +12,13 @@ export function isLarge() {
   return width < NARROW || (width < WIDE - 2 && matchMedia(`(min-width: ${WIDE}rem)`).matches);
 }
 
-const watcher = new ResizeObserver(() => {
+function follow() {
   const large = document.documentElement.classList.toggle("large", isLarge());
   const styles = byId("large");
   if (styles && matchMedia(styles.media).matches !== large) styles.media = large ? "all" : "not all";
-});
+}
+
+follow(); // at once, since the table's scripts measure the page as they start
+const watcher = new ResizeObserver(follow);
 watcher.observe(rem);
 watcher.observe(document.documentElement);

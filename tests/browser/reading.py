@@ -63,6 +63,12 @@ def enlarge(page, percent=200):
     )
 
 
+def with_large_font(player):
+    """Double the browser's own font, which pages then have from the moment they load."""
+    player.context.new_cdp_session(player.page).send("Page.setFontSizes", {"fontSizes": {"standard": 32}})
+    return player
+
+
 def unreadable(page):
     """The words that break in the middle, are cut off, or lie outside their box or the screen."""
     return page.evaluate(_UNREADABLE, page.viewport_size["width"])

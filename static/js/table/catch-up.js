@@ -4,7 +4,7 @@
 import { byId, kept, make } from "../dom.js";
 import { arrive, boxOf, copyOf, lay, mayMove } from "./effects.js";
 import { accompany, placeOf } from "./motion.js";
-import { settle } from "./steady.js";
+import { settleFelt } from "./steady.js";
 
 const MOST_MOVES = 10;
 const LONGEST = 4000;
@@ -17,7 +17,7 @@ let props = [];
 export function stopCatchingUp() {
   clearTimeout(timer);
   // A tap that was meant to skip must not fall on what the cover was hiding.
-  if (props.length) settle(document.querySelectorAll("#draw-pile, #tools > *"));
+  if (props.length) settleFelt();
   for (const prop of props) prop.remove();
   props = [];
   root.classList.remove("catching-up");

@@ -1,6 +1,8 @@
 // A control that has just changed, moved or appeared ignores taps for a moment: the finger was aiming at what was
 // there before. The styles do the ignoring. A keyboard's focus stays with its control, so it needs none of this.
 
+import { isLarge } from "../text-size.js";
+
 const SETTLING = 350;
 // Calling UNO is never a mistake, and there is a race for it. Nor is opening the planner.
 const CONTROLS = [
@@ -20,6 +22,9 @@ export function settle(controls = document.querySelectorAll(CONTROLS)) {
     );
   }
 }
+
+// For when something that lay over the felt has gone. With large text the tools are not on the felt.
+export const settleFelt = () => settle(document.querySelectorAll(isLarge() ? "#draw-pile" : "#draw-pile, #tools > *"));
 
 // What a tap on it does, and where. The same move in another turn is another move.
 function meaning(control) {

@@ -2,6 +2,7 @@
 
 import { catchUp, seen, stopCatchingUp } from "./catch-up.js";
 import { byId, focusInPlace, make } from "../dom.js";
+import { bringIntoView } from "./in-view.js";
 import "./keys.js";
 import { keepLive } from "../live.js";
 import { morph, parse } from "../morph.js";
@@ -17,6 +18,7 @@ import { isLarge } from "../text-size.js";
 const room = document.querySelector(".room");
 const table = byId("table");
 const alerts = byId("alerts");
+const openRoundEnd = () => table.querySelector(".round-end[open]");
 
 const live = keepLive({
   socketPath: room.dataset.socket,
@@ -59,9 +61,8 @@ function redraw(fresh) {
   goOnIfDone();
 }
 
-function bringIntoView() {
-  if (isLarge() && byId("hand")) byId("top-card").scrollIntoView();
-  else scrollTo(0, 0);
+function showDeal() {
+  bringIntoView();
   // Beside the felt there is room for what a phone keeps folded.
   for (const fold of table.querySelectorAll("#recap, #scores"))
     fold.open ||= fold.offsetLeft > byId("felt").offsetWidth;
@@ -72,9 +73,12 @@ function showTable(fresh) {
   const { version, status, turn } = table.dataset;
   const held = new Set([...table.querySelectorAll("#hand li")].map((card) => card.id));
   const lifted = liftedBox();
+  const ended = openRoundEnd();
   redraw(fresh);
   if (table.dataset.version === version && table.dataset.status === status) return;
-  if (status === "waiting") bringIntoView(); // a live clock is running, wherever they have scrolled to
+  if (status === "waiting")
+    showDeal(); // a live clock is running, wherever they have scrolled to
+  else if (isLarge() && (openRoundEnd() !== ended || table.dataset.status !== status)) bringIntoView();
   stopCatchingUp();
   seen(table.dataset.version);
   if (alerts.contains(document.activeElement)) focusInPlace(byId("status"));
@@ -110,5 +114,5 @@ document.addEventListener("hurry", () => "myTurn" in table.dataset && cue("hurry
 
 sendQuietly(live, showPage);
 planQuietly(live, goOnAfterPlanning);
-if (!location.hash && !scrollY) requestAnimationFrame(bringIntoView);
+if (!location.hash && !scrollY) requestAnimationFrame(showDeal);
 catchUp(room.dataset.skip);

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.players import PHONE, Toucher, middle
-from tests.browser.reading import SMALL_PHONE
+from tests.browser.reading import SMALL_PHONE, with_large_font
 from tests.browser.stage import QUICK_GAME
 
 
@@ -213,3 +213,13 @@ def test_from_the_endings_turning_point_to_a_finished_try_out(visit, replay, sce
     assert "match their logs" in scene.verify_games()
     ana.follow(ana("#original"))
     assert ana.path == f"{replay}{tried_from}/"
+
+
+def test_with_large_text_the_step_buttons_stay_still_beside_the_top_card(visit, replay):
+    ana = with_large_font(visit("Ana", Toucher, **SMALL_PHONE)).go(f"{replay}8/")
+    place = ana("#next").bounding_box()
+    for step in range(9, 15):
+        ana.page.touchscreen.tap(*middle(ana("#next")))
+        is_at(ana, step)
+        assert ana("#next").bounding_box() == pytest.approx(place, abs=1)
+        expect(ana("#top-card")).to_be_in_viewport(ratio=1)
