@@ -109,6 +109,8 @@ class User(AbstractUser):
 
     @classmethod
     def named(cls, name: str) -> Self | None:
+        if "\0" in name:  # no name has one, and PostgreSQL would refuse the query
+            return None
         key = name_key(typed.name(name))
         # A dot at the end may belong to the name, or to the sentence it was copied from.
         return cls.objects.filter(name_key__in=[key, key.rstrip(".")], deleted=False).order_by("-name_key").first()
