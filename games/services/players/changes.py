@@ -18,7 +18,7 @@ from games.services.live import updates
 from games.services.play.lock import locked
 from games.services.seating import invitations, names, waiting_room
 
-from . import changes, own_games
+from . import own_games
 
 _SHOWN_AT_TABLES = ("away_until", "stand_in_after", "avatar_color", "avatar_symbol")
 
@@ -92,7 +92,7 @@ def prefer(user: User, **fields: Any) -> None:
         setattr(user, name, value)
     user.save(update_fields=fields)
     if "shown_name" in changed:
-        changes.rename_at_tables(user)
+        rename_at_tables(user)
     elif changed.intersection(_SHOWN_AT_TABLES):
-        changes.show_at_tables(user)
+        show_at_tables(user)
     hooks.preferences_changed(user, changed)
