@@ -165,11 +165,6 @@ class User(AbstractUser):
         return ZoneInfo(self.time_zone)
 
     @property
-    def zone_name(self) -> str:
-        """The zone's city, or a name such as UTC."""
-        return self.time_zone.rpartition("/")[2].replace("_", " ")
-
-    @property
     def sleep(self) -> Sleep:
         if self.sleep_start is None or self.sleep_end is None:
             return Sleep()
