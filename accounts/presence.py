@@ -16,7 +16,7 @@ from .models import User
 ONLINE = timedelta(seconds=60)
 _WRITE_EVERY = timedelta(seconds=25)
 
-arrived = Signal()  # with `user`, who was not online a moment ago
+arrived = Signal()  # with `users`, who were not online a moment ago
 
 
 def touch(user: User) -> None:
@@ -26,7 +26,7 @@ def touch(user: User) -> None:
     user.last_seen = timezone.now()
     fixed_sql.update(user, ["last_seen"])
     if not was_online:
-        arrived.send(User, user=user)
+        arrived.send(User, users=[user])
 
 
 def touch_all(users: Iterable[User]) -> None:
@@ -39,9 +39,8 @@ def touch_all(users: Iterable[User]) -> None:
     for user in due:
         if user.pk in written:
             user.last_seen = now
-    for user in just_come:
-        if user.pk in written:
-            arrived.send(User, user=user)
+    if come := [user for user in just_come if user.pk in written]:
+        arrived.send(User, users=come)
 
 
 def update_unlocked(rows: QuerySet[Any], **fields: object) -> set[int]:

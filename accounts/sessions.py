@@ -1,12 +1,15 @@
 """Sessions. They are Django's, in the database, but read without the ORM, because every request reads one."""
 
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.contrib import auth
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 
 from . import fixed_sql
 from .models import User
@@ -15,33 +18,51 @@ _LOGGED_IN_AT = "logged_in_at"
 _FRESH_SECONDS = 5 * 60
 
 
+def _unexpired(keys: Iterable[str]) -> list[Session]:
+    # PostgreSQL cannot even look for a NUL.
+    sessions, now = fixed_sql.find_all(Session, {key for key in keys if key.isalnum()}), timezone.now()
+    return [session for session in sessions if session.expire_date > now]
+
+
 class SessionStore(db.SessionStore):
     def _get_session_from_db(self) -> Session | None:
-        key = self.session_key or ""
-        # PostgreSQL cannot even look for a NUL.
-        session = fixed_sql.find(Session, key) if key.isalnum() else None
-        if session and session.expire_date > timezone.now():
+        for session in _unexpired([self.session_key or ""]):
             return session
         self._session_key = None
         return None
 
 
-def user_of(session_key: str | None) -> User | None:
-    """Who is logged in with this cookie, for a caller that has no request."""
-    request = HttpRequest()
-    request.session = SessionStore(session_key)
-    # Django ends a session whose password hash is old. One that is just being renewed must be left alone.
-    request.session.flush = lambda: None  # type: ignore[method-assign]
-    user = auth.get_user(request)
-    return user if isinstance(user, User) else None
+class Login(NamedTuple):
+    """Who a session says that it is."""
+
+    user_id: int
+    proof: str  # of the password that it was made with
+
+    def is_of(self, user: User) -> bool:
+        """Whether Django would let it in as this person."""
+        return (
+            user.pk == self.user_id
+            and user.is_active
+            and constant_time_compare(self.proof, user.get_session_auth_hash())
+        )
 
 
-def standing(logins: dict[str, User]) -> dict[str, User]:
-    """Of these people, whom `user_of` gave for these sessions, those whose logins are unchanged, read afresh."""
-    live = Session.objects.filter(pk__in=logins, expire_date__gt=timezone.now()).values_list("pk", flat=True)
-    people = User.objects.filter(is_active=True).in_bulk({user.pk for user in logins.values()})
-    now_there = {key: people.get(logins[key].pk) for key in live}
-    return {key: user for key, user in now_there.items() if user and user.password == logins[key].password}
+def logins(session_keys: Iterable[str]) -> dict[str, Login]:
+    """The logins that these cookies claim, for a caller that has no request."""
+    found, decode = {}, SessionStore().decode
+    for session in _unexpired(session_keys):
+        data = decode(session.session_data)
+        if data.get(auth.BACKEND_SESSION_KEY) in settings.AUTHENTICATION_BACKENDS:
+            found[session.pk] = Login(int(data[auth.SESSION_KEY]), data.get(auth.HASH_SESSION_KEY, ""))
+    return found
+
+
+def users_of(session_keys: Sequence[str]) -> list[User | None]:
+    """Who is logged in with each of these cookies."""
+    claimed = logins(session_keys)
+    people = {user.pk: user for user in fixed_sql.find_all(User, {login.user_id for login in claimed.values()})}
+    valid = {key: user for key, login in claimed.items() if (user := people.get(login.user_id)) and login.is_of(user)}
+    return [valid.get(key) for key in session_keys]
 
 
 def note_login(request: HttpRequest, **_: Any) -> None:

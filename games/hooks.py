@@ -53,6 +53,7 @@ seats_forfeited: Hook[[Game, Sequence[Seat]], None] = Hook()  # by missing turns
 went_out: Hook[[Game], None] = Hook()  # somebody did, and the others play on
 game_ended: Hook[[Table], None] = Hook()
 table_saved: Hook[[Game, bool], None] = Hook()  # whether its status changed
+read_ahead: Hook[[Sequence[User]], None] = Hook()  # what `turn_began` needs of these people, at many tables
 
 # A person.
 turn_waits: Hook[[Game, User], None] = Hook()  # for somebody who has just become reachable, or responsible

@@ -5,7 +5,7 @@ It holds every hand and plan, so it never leaves the server: `display` takes one
 
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, Self
 
@@ -22,6 +22,7 @@ from games import hooks
 
 from . import engine
 from .models import BOT_NAMES, SLOW_CLOCK, Game, Seat, Status, bot_name
+from .models.game import seats_with_people
 
 RECAP_MOVES = 60
 SPECTATOR_MOVES = 5
@@ -32,7 +33,7 @@ _AS_STORED = (
     "position", "extensions", "last_message", "called", "last_round", "host_deals", "shared", "watch_token",
     "paused_by", "paced_by", "paced_version", "unscored", "gathering", "in_cup",
 )  # fmt: skip
-_LOG = 'SELECT number, "by", events FROM games_loggedmove WHERE game_id = %s AND number BETWEEN %s AND %s ORDER BY 1'
+_LOG = 'SELECT game_id, number, "by", events FROM games_loggedmove WHERE {} ORDER BY number'
 
 
 def _seconds(moment: datetime | None) -> float:
@@ -173,6 +174,24 @@ class Entry(NamedTuple):
     events: list[list[Any]]
 
 
+def _recap_begins(game: Game, seats: Sequence[Seat]) -> int:
+    # Go back to the player who moved by hand longest ago, and always as far as a spectator is shown. A shorter
+    # list for spectators would reveal which moves were made by hand and which by standing orders.
+    oldest = min([game.version - SPECTATOR_MOVES, *(seat.last_move for seat in seats if seat.user_id)])
+    return max(0, oldest, game.version - RECAP_MOVES + 1)
+
+
+def recent_moves(games: Collection[Game], seats: Mapping[str, Sequence[Seat]]) -> dict[str, list[Entry]]:
+    """The end of each game's log, as far back as anybody's recap goes."""
+    recent = {game.pk: [Entry(0, "", game.opening)] if game.position else [] for game in games}
+    spans = [(game.pk, _recap_begins(game, seats[game.pk]), game.version) for game in games if game.position]
+    for game_id, number, by, events in fixed_sql.fetch_for(
+        _LOG, spans, "game_id = %s AND number BETWEEN %s AND %s", " OR "
+    ):
+        recent[game_id].append(Entry(number, by, from_json(events)))
+    return recent
+
+
 class Snapshot(NamedTuple):
     id: str
     status: str
@@ -221,21 +240,15 @@ class Snapshot(NamedTuple):
     recent: list[Entry]
 
     @classmethod
-    def of(cls, game: Game, seats: Sequence[Seat]) -> Self:
+    def of(cls, game: Game, seats: Sequence[Seat], recent: Sequence[Entry] | None = None) -> Self:
+        """The snapshot of a game that has been read. ``recent`` is from `recent_moves`, with any made since."""
         invited: list[tuple[str, bool]] = []
-        recent: list[Entry] = []
         if game.status == Status.WAITING:
             asked = game.invitations.filter(user__deleted=False).exclude(user__seats__game=game).select_related("user")
             invited = [(str(invitation.user), invitation.open) for invitation in asked.order_by("pk")]
-        elif game.position:
-            # Go back to the player who moved by hand longest ago, and always as far as a spectator is shown. A shorter
-            # list for spectators would reveal which moves were made by hand and which by standing orders.
-            oldest = min(game.version - SPECTATOR_MOVES, *(seat.last_move for seat in seats if seat.user_id))
-            oldest = max(0, oldest, game.version - RECAP_MOVES + 1)
-            if oldest == 0:
-                recent.append(Entry(0, "", game.opening))
-            log = fixed_sql.fetch(_LOG, game.pk, oldest, game.version)
-            recent += [Entry(number, by, from_json(events)) for number, by, events in log]
+        if recent is None:
+            recent = recent_moves([game], {game.pk: seats})[game.pk]
+        oldest = _recap_begins(game, seats)
         rematch = game.rematch if game.rematch and game.rematch.status != Status.CANCELLED else None
         return cls(
             **{name: getattr(game, name) for name in _AS_STORED},
@@ -255,18 +268,20 @@ class Snapshot(NamedTuple):
             places=game.places() if game.status == Status.FINISHED else [],
             wins=_wins(game, seats) if game.status == Status.FINISHED and not game.in_cup else [],
             players=[Player.of(seat) for seat in seats],
-            recent=recent,
+            recent=[entry for entry in recent if entry.number >= oldest],
         )
 
     @classmethod
-    def load(cls, game_id: str, unless_stamp: object = None) -> Self | None:
-        # Read the game before its seats. The other way round, a deal in between would leave seats with no numbers.
-        if (game := fixed_sql.find(Game, game_id)) is None:
-            return None
-        seats = game.seats_with_people()
-        if unless_stamp == _stamp(game.revision, [Player.of(seat) for seat in seats]):
-            return None
-        return cls.of(game, seats)
+    def load(cls, game_id: str) -> Self | None:
+        return cls.load_all([game_id]).get(game_id)
+
+    @classmethod
+    def load_all(cls, game_ids: Collection[str]) -> dict[str, Self]:
+        # Read the games before their seats. The other way round, a deal in between would leave seats with no numbers.
+        games = fixed_sql.find_all(Game, game_ids)
+        seats = seats_with_people(games)
+        recent = recent_moves(games, seats)
+        return {game.pk: cls.of(game, seats[game.pk], recent[game.pk]) for game in games}
 
     def dumps(self) -> str:
         return to_json(self).decode()

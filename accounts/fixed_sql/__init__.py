@@ -4,8 +4,9 @@ The ORM spends longer composing such a query than the database spends answering 
 Columns and conversions come from the models, so a new field needs no change here. No signals are sent.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache, lru_cache
+from itertools import chain, cycle, islice
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -13,6 +14,7 @@ from django.db.models import Model
 from django.db.models.base import ModelState
 
 from . import held_writes
+from .held_writes import Write
 
 M = TypeVar("M", bound=Model)
 
@@ -46,6 +48,16 @@ def fetch(sql: str, *params: object) -> list[tuple[Any, ...]]:
         return list(cursor.fetchall())
 
 
+def fetch_for(sql: str, keys: Collection[Any], each: str = "%s", between: str = ", ") -> list[tuple[Any, ...]]:
+    """Fetch with ``each`` in place of `{}`, once for each key. A key of several parameters is a tuple."""
+    if not keys:
+        return []
+    # Filled up to a power of two, so that there are few statements to prepare.
+    filled = list(islice(cycle(keys), 1 << (len(keys) - 1).bit_length()))
+    params = chain.from_iterable(filled) if isinstance(filled[0], tuple) else filled
+    return fetch(sql.format(between.join([each] * len(filled))), *params)
+
+
 def instance(model: type[M], row: Sequence[Any]) -> M:
     """Build an instance from the values of `columns(model)`."""
     connection, values = connections[DEFAULT_DB_ALIAS], list(row)
@@ -59,42 +71,54 @@ def instance(model: type[M], row: Sequence[Any]) -> M:
 
 
 def find(model: type[M], pk: object, lock: bool = False) -> M | None:
-    meta = model._meta
-    locking = " FOR NO KEY UPDATE" if lock and connections[DEFAULT_DB_ALIAS].features.has_select_for_update else ""
-    found = fetch(f"SELECT {columns(model)} FROM {meta.db_table} WHERE {meta.pk.column} = %s{locking}", pk)
-    return instance(model, found[0]) if found else None
+    return next(iter(find_all(model, [pk], "FOR NO KEY UPDATE" if lock else "")), None)
+
+
+def find_all(model: type[M], keys: Collection[object], lock: str = "") -> list[M]:
+    meta, locks = model._meta, connections[DEFAULT_DB_ALIAS].features.has_select_for_update
+    sql = f"SELECT {columns(model)} FROM {meta.db_table} WHERE {meta.pk.column} IN ({{}}) {lock if locks else ''}"
+    return [instance(model, row) for row in fetch_for(sql, keys)]
 
 
 def insert(row: Model, unless_present: bool = False) -> None:
     """Insert the row. The database numbers it, and the instance does not learn its number."""
-    _write(row, *_insertion(row._meta.model, unless_present))
+    _write(row, _insertion(row._meta.model, unless_present))
 
 
 def update(row: Model, attnames: Sequence[str]) -> None:
-    _write(row, *_change(row._meta.model, tuple(attnames)))
+    _write(row, _change(row._meta.model, tuple(attnames)))
 
 
 @cache
-def _insertion(model: type[Model], unless_present: bool) -> tuple[str, list[Any]]:
-    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+def _insertion(model: type[Model], unless_present: bool) -> Write:
+    table, fields = model._meta.db_table, [field for field in model._meta.concrete_fields if not field.primary_key]
     names, marks = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
-    sql = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({marks})"
-    return f"{sql} ON CONFLICT DO NOTHING" if unless_present else sql, fields
+    into, unless = f"INSERT INTO {table} ({names})", " ON CONFLICT DO NOTHING" if unless_present else ""
+    return Write(table, f"{into} VALUES ({marks}){unless}", f"{into} SELECT {names} FROM {{rows}}{unless}", fields)
 
 
 @lru_cache(256)
-def _change(model: type[Model], attnames: tuple[str, ...]) -> tuple[str, list[Any]]:
+def _change(model: type[Model], attnames: tuple[str, ...]) -> Write:
     meta = model._meta
+    table, key = meta.db_table, meta.pk.column
     fields = [field for field in meta.concrete_fields if field.attname in attnames]
-    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
-    return f"UPDATE {meta.db_table} SET {changes} WHERE {meta.pk.column} = %s", [*fields, meta.pk]
+    one = ", ".join(f'"{field.column}" = %s' for field in fields)
+    many = ", ".join(f'"{field.column}" = fresh."{field.column}"' for field in fields)
+    # Without the array PostgreSQL expects a hundred rows, and would sooner read the whole table.
+    which = f"old.{key} = fresh.{key} AND old.{key} = ANY(ARRAY(SELECT {key} FROM {{rows}}))"
+    return Write(
+        table,
+        f"UPDATE {table} SET {one} WHERE {key} = %s",
+        f"UPDATE {table} old SET {many} FROM {{rows}} fresh WHERE {which}",
+        [*fields, meta.pk],
+    )
 
 
-def _write(row: Model, sql: str, fields: Sequence[Any]) -> None:
+def _write(row: Model, write: Write) -> None:
     connection = connections[DEFAULT_DB_ALIAS]
-    params = [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
     if held := held_writes.of(connection):
-        held.add(row._meta.db_table, sql, params)
+        held.add(write, row)
     else:
+        params = [field.get_db_prep_save(getattr(row, field.attname), connection) for field in write.fields]
         with connection.cursor() as cursor:
-            cursor.execute(sql, params)
+            cursor.execute(write.for_one, params)

@@ -28,7 +28,7 @@ from games.services.sweep import arrivals
 
 from . import roll_call
 from .roll_call import Answer, Beat
-from .threads import query
+from .threads import MOST_AT_ONCE, batched, query
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,8 @@ POLICY_VIOLATION, NOT_ALLOWED, TRY_AGAIN_LATER = 4008, 4003, 1013
 _UNREAD_UPDATES = 100
 
 # After a restart all pages come at once. Those that are in must not wait behind the rest.
-_connecting = asyncio.Semaphore(3)
+_connecting = asyncio.Semaphore(MOST_AT_ONCE)
+_user_of = batched(sessions.users_of)
 _open: Counter[int | str | None] = Counter()  # by user, with None for visitors, and "all"
 
 
@@ -110,7 +111,7 @@ class PageSocket(AsyncWebsocketConsumer):
             await self.refuse(NOT_ALLOWED)
             return
         async with _connecting:
-            self.user = await query(self.session_user)
+            self.user = await self.session_user()
             if self.take_room():
                 await self.open()
             else:
@@ -164,16 +165,16 @@ class PageSocket(AsyncWebsocketConsumer):
         text = to_json(message | {"now": time.time()}).decode()
         await self.send(f'{{"html":{_quoted(html)},{text[1:]}' if html else text)
 
-    def session_user(self) -> User | None:
+    async def session_user(self) -> User | None:
         self.session_checked = time.monotonic()
-        return sessions.user_of(self.session_key)
+        return await _user_of(self.session_key) if self.session_key else None
 
     async def check_session_if_due(self) -> None:
         if self.user and not self.closed and time.monotonic() - self.session_checked > SESSION_CHECK_SECONDS:
             await self.check_session({"ending": None})
 
     async def check_session(self, message: dict[str, Any]) -> None:
-        user = None if message.get("ending") == self.session_key else await query(self.session_user)
+        user = None if message.get("ending") == self.session_key else await self.session_user()
         if user is None:
             await self.refuse(NOT_ALLOWED)
         self.user = user

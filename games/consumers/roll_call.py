@@ -50,16 +50,16 @@ def write_down(beats: Sequence[Beat]) -> None:
 
 def look_up(beats: Sequence[Beat]) -> list[Answer]:
     """Find what each heartbeat needs for its answer."""
-    logins = sessions.standing({beat.session_key: beat.user for beat in beats if beat.session_key and beat.user})
-    waiting = own_games.count_waiting_for_each({beat.user.pk for beat in beats if beat.user})
+    logins = sessions.users_of([beat.session_key or "" for beat in beats])
+    waiting = own_games.waiting_for_each({beat.user.pk for beat in beats if beat.user})
     stamps = snapshot.stamps_of({beat.game_id for beat in beats if beat.game_id})
     return [
         Answer(
-            login=logins.get(beat.session_key or ""),
-            waiting=waiting.get(beat.user.pk, 0) if beat.user else 0,
+            login=login,
+            waiting=len(waiting[beat.user.pk]) if beat.user else 0,
             stamp=stamps.get(beat.game_id or ""),
         )
-        for beat in beats
+        for beat, login in zip(beats, logins, strict=True)
     ]
 
 

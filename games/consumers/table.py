@@ -6,19 +6,29 @@ from typing import Any
 from django.conf import settings
 
 from accounts.localize import reading_as
+from accounts.models import User
 from games import hooks
 from games.display import table, watchers
 from games.models import Game, Status
 from games.services import access
 from games.services.live import updates
 from games.services.play import stand_ins
+from games.services.players import own_games
 from games.snapshot import Player, Snapshot
 
 from .page import NOT_ALLOWED, PageSocket
 from .roll_call import Answer, Beat
-from .threads import query
+from .threads import batched, query
 
 read_update = lru_cache(32)(Snapshot.loads)  # every socket at a table gets the same one
+
+
+@batched
+def _read(readers: list[tuple[str, User | None]]) -> list[tuple[Snapshot | None, int]]:
+    """Each reader's table, and how many other games wait for them."""
+    waiting = own_games.waiting_for_each({user.pk for _, user in readers if user})
+    snapshots = Snapshot.load_all({game_id for game_id, _ in readers})
+    return [(snapshots.get(game_id), len(waiting[user.pk] - {game_id}) if user else 0) for game_id, user in readers]
 
 
 class TableSocket(PageSocket):
@@ -45,7 +55,7 @@ class TableSocket(PageSocket):
         self.game_id = game_id
         # Listen first and read second, so that no move falls between the two.
         self.join(updates.watchers_group(self.game_id))
-        snapshot = await query(self.read)
+        snapshot = await self.read()
         if snapshot is None or not await self.may_watch(snapshot):
             await self.refuse(NOT_ALLOWED)
             return
@@ -63,10 +73,9 @@ class TableSocket(PageSocket):
                 lambda user: next(filter(None, hooks.next_table(user, self.game_id, self.opened_at)), None)
             )
 
-    def read(self, unless: object = None) -> Snapshot | None:
-        """The table, unless its stamp is still the one given."""
-        self.elsewhere = self.count_waiting(but=self.game_id)
-        return Snapshot.load(self.game_id, unless)
+    async def read(self) -> Snapshot | None:
+        snapshot, self.elsewhere = await _read((self.game_id, self.user))
+        return snapshot
 
     async def heartbeat(self, beat: Beat) -> None:
         if not beat.visible:
@@ -101,7 +110,7 @@ class TableSocket(PageSocket):
             await query(stand_ins.keep_looking, [seat_id])
 
     async def catch_up(self, stamp: object) -> None:
-        if snapshot := await query(self.read, stamp):
+        if (snapshot := await self.read()) and snapshot.stamp != stamp:
             await self.show(snapshot)
         else:
             await self.tell(waiting=self.waiting, elsewhere=self.elsewhere)
@@ -149,7 +158,7 @@ class WatchSocket(TableSocket):
         else:
             await self.refuse(NOT_ALLOWED)
 
-    def session_user(self) -> None:
+    async def session_user(self) -> None:
         return None
 
     async def may_watch(self, snapshot: Snapshot) -> bool:

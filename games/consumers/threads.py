@@ -1,16 +1,25 @@
 """The threads on which sockets use the database."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
 from channels.db import DatabaseSyncToAsync
 
+from games.services.live.batches import Batches
+
 T = TypeVar("T")
 
+MOST_AT_ONCE = 32
 _pool = ThreadPoolExecutor(3, thread_name_prefix="socket")
 
 
 async def query(function: Callable[..., T], *args: Any) -> T:
     result: T = await DatabaseSyncToAsync(function, thread_sensitive=False, executor=_pool)(*args)
     return result
+
+
+def batched(function: Callable[[list[Any]], Sequence[T]]) -> Batches[Any, T]:
+    """As `query`, for a function that answers many sockets at once. Each calls it with its own item."""
+    return Batches(partial(query, function), MOST_AT_ONCE)

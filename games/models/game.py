@@ -2,7 +2,7 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import Any, NoReturn
 
@@ -250,17 +250,7 @@ class Game(models.Model):
         return timezone.now() >= max(self.turn_started_at, self.moved_at) + HAND_OVER_AFTER
 
     def seats_with_people(self) -> list["Seat"]:
-        """The seats with their people, as by `select_related("user")` but in fixed SQL, since every move asks."""
-        sql = (
-            f"SELECT {fixed_sql.columns(Seat)}, {fixed_sql.columns(User)} FROM games_seat "
-            "LEFT JOIN accounts_user ON accounts_user.id = user_id WHERE game_id = %s ORDER BY number, games_seat.id"
-        )
-        seats, split = [], len(Seat._meta.concrete_fields)
-        for row in fixed_sql.fetch(sql, self.pk):
-            seat = fixed_sql.instance(Seat, row[:split])
-            seat.game, seat.user = self, fixed_sql.instance(User, row[split:]) if seat.user_id else None
-            seats.append(seat)
-        return seats
+        return seats_with_people([self])[self.pk]
 
 
 class Seat(models.Model):
@@ -321,6 +311,21 @@ class Seat(models.Model):
         first = BRISK if self.game.brisk else ["draw"] if draws else []
         cuts_in = [CUT_IN] if self.user.cuts_in and self.game.cuts_in_by_order else []
         return list(dict.fromkeys([*first, *self.user.other_orders, *cuts_in]))
+
+
+def seats_with_people(games: Iterable[Game]) -> dict[str, list[Seat]]:
+    """Each game's seats with their people, as by `select_related("user")` but in fixed SQL, since every move asks."""
+    sql = (
+        f"SELECT {fixed_sql.columns(Seat)}, {fixed_sql.columns(User)} FROM games_seat "
+        "LEFT JOIN accounts_user ON accounts_user.id = user_id WHERE game_id IN ({}) ORDER BY number, games_seat.id"
+    )
+    by_id, split = {game.pk: game for game in games}, len(Seat._meta.concrete_fields)
+    seats: dict[str, list[Seat]] = {game_id: [] for game_id in by_id}
+    for row in fixed_sql.fetch_for(sql, by_id):
+        seat = fixed_sql.instance(Seat, row[:split])
+        seat.game, seat.user = by_id[seat.game_id], fixed_sql.instance(User, row[split:]) if seat.user_id else None
+        seats[seat.game_id].append(seat)
+    return seats
 
 
 class LoggedMove(models.Model):

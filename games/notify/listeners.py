@@ -36,6 +36,7 @@ SWEEPS.append(Sweep("sweep_webhooks", by_webhook.sweep, outbox.SWEEP_SECONDS, la
 SWEEPS.append(Sweep("sweep_mail", by_mail.sweep, outbox.SWEEP_SECONDS, lanes=3))
 hooks.news.listen(lambda game, people, kind: news.tell(game, people, news.Kind(kind)))
 hooks.turn_began.listen(news.turn_began)
+hooks.read_ahead.listen(news.read_ahead)
 hooks.time_runs_low.listen(lambda game, user: news.tell(game, [user], news.urgency(game)))
 hooks.looked_away.listen(deliveries.stop_holding)
 hooks.fill(

@@ -1,6 +1,7 @@
 """Stores news for people, in the transaction that gives cause for it. Whether to send it is decided later."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from django.db.models import Model, Q
@@ -20,6 +21,7 @@ ABOUT_A_TURN = (Kind.AGAIN, Kind.TURN, Kind.REMINDER, Kind.WARNING)  # in rising
 GRACE = timedelta(minutes=5)
 # What may be queued anew. One that was tried and given up may have arrived, and a channel would show it twice.
 NOT_POSTED = Q(sent_at=None, sending=False) & (Q(attempts=0) | Q(due_at__isnull=False))
+_READ_AHEAD = "destination_ids"
 
 
 def tell(game: Game, users: Iterable[User], kind: Kind, mail_delay: timedelta = timedelta()) -> None:
@@ -31,7 +33,7 @@ def tell(game: Game, users: Iterable[User], kind: Kind, mail_delay: timedelta = 
             continue
         key = _key(game, user, kind)
         # Whoever has just moved can see that they move again.
-        destinations = [] if kind == Kind.AGAIN else destinations_of(user.pk)
+        destinations = [] if kind == Kind.AGAIN else _destinations_of(user)
         if mail_at or destinations:
             fixed_sql.insert(Notice(key=key, user=user, due_at=mail_at, **about), unless_present=True)
         if destinations:
@@ -44,7 +46,7 @@ def tell_one(user: User, kind: Kind, delay: timedelta = timedelta(), **about: Mo
     """Queue news that is about one `webhook`, `claim` or `cup_news`, and no game."""
     due_at, [number] = timezone.now() + delay, (row.pk for row in about.values())
     notice = user.notices.create(key=f"{kind}:{number}:{user.pk}", kind=kind, due_at=due_at, **about)
-    for destination in destinations_of(user.pk):
+    for destination in _destinations_of(user):
         user.deliveries.create(notice=notice, destination_id=destination, due_at=due_at)
 
 
@@ -52,10 +54,22 @@ def _key(game: Game, user: User, kind: Kind) -> str:
     return f"{kind}:{game.pk}:{game.turn_number}:{user.pk}"
 
 
-def destinations_of(user_id: int) -> list[int]:
-    """List the ids of this person's destinations, in fixed SQL since every move asks."""
-    rows = fixed_sql.fetch("SELECT id FROM games_destination WHERE user_id = %s AND url <> ''", user_id)
-    return [pk for (pk,) in rows]
+def _destinations(users: Iterable[User]) -> defaultdict[int, list[int]]:
+    """List the ids of each one's destinations, in fixed SQL since every move asks."""
+    sql, found = "SELECT user_id, id FROM games_destination WHERE user_id IN ({}) AND url <> ''", defaultdict(list)
+    for user_id, pk in fixed_sql.fetch_for(sql, {user.pk for user in users}):
+        found[user_id].append(pk)
+    return found
+
+
+def read_ahead(users: Sequence[User]) -> None:
+    found = _destinations(users)
+    for user in users:
+        vars(user)[_READ_AHEAD] = found[user.pk]
+
+
+def _destinations_of(user: User) -> list[int]:
+    return vars(user)[_READ_AHEAD] if _READ_AHEAD in vars(user) else _destinations([user])[user.pk]
 
 
 def turn_began(game: Game, user: User, first: bool, by_own_move: bool) -> None:

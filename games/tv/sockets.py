@@ -18,7 +18,7 @@ class ScreenSocket(PageSocket):
     screen: Screen
     revision = -1
 
-    def session_user(self) -> None:
+    async def session_user(self) -> None:
         """A screen is nobody, whoever is logged in to its browser."""
 
     async def open(self) -> None:

@@ -31,6 +31,7 @@ from games.services.seating import opening
 from games.snapshot import Entry, Snapshot
 from games.views.serving import Served
 
+from . import plain_moves
 from .common import cleaned, from_script, page_of
 from .invitations import no_seat
 
@@ -151,7 +152,7 @@ def at_table(action: Action) -> Callable[..., HttpResponse]:
     return login_required(page_or_post(view))
 
 
-@Served(beats_a_deadline=True)
+@Served(beats_a_deadline=True, together=plain_moves.make)
 @at_table
 def move(request: HttpRequest, table: Table) -> HttpResponse | None:
     user = logged_in(request)

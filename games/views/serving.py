@@ -1,10 +1,13 @@
 """How a view asks to be served. The server reads it before the view has a thread."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
+from django.http import HttpRequest
+
 View = TypeVar("View", bound=Callable[..., Any])
+Together = Callable[[Sequence[HttpRequest]], Sequence[HttpRequest]]
 
 
 class Lane(NamedTuple):
@@ -27,6 +30,8 @@ class Served:
     is_a_players_link: bool = False  # whoever opens it is a player, logged in or not
     needs_no_session: bool = False
     may_be_held: bool = False  # see `live.holding`
+    # Is given first the POSTs of scripts that wait at one moment, with no session or user. Those it returns get a 204.
+    together: Together | None = None
 
     def __call__(self, view: View) -> View:
         vars(view)["served"] = self

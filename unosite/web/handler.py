@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from datetime import datetime
-from functools import lru_cache
-from typing import IO, Any
+from functools import lru_cache, partial
+from typing import IO, Any, TypeVar
 
 from channels.db import DatabaseSyncToAsync
 from django.conf import settings
@@ -20,13 +20,15 @@ from django.urls import Resolver404, resolve
 from django.utils import timezone
 
 from accounts import sessions
+from games.services.live.batches import Batches
 from games.services.live.holding import Hold
 from games.services.sweep import arrivals, probe
-from games.views.serving import Lane, Served
+from games.views.serving import Lane, Served, Together
 
-from . import bodies, proxies
+from . import bodies, proxies, together
 from .bodies import Receive
 
+T = TypeVar("T")
 Send = Callable[[Any], Awaitable[None]]
 
 
@@ -41,6 +43,7 @@ class PooledHandler(ASGIHandler):
         self.pools: dict[Lane | None, ThreadPoolExecutor] = {
             None: ThreadPoolExecutor(settings.UNO_THREADS, thread_name_prefix="view")
         }
+        self.batches: dict[Together, Batches[together.Post, HttpResponse | None]] = {}
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         if scope["path"].startswith(probe.PATH):
@@ -72,24 +75,39 @@ class PooledHandler(ASGIHandler):
         return await self.read_body(bodies.limited(receive, most))
 
     async def is_logged_in(self, headers: dict[bytes, bytes]) -> bool:
-        key = parse_cookie(headers.get(b"cookie", b"").decode("latin1")).get(settings.SESSION_COOKIE_NAME)
+        key = parse_cookie(headers.get(b"cookie", b"").decode("latin1")).get(settings.SESSION_COOKIE_NAME, "")
         try:
-            user_of = DatabaseSyncToAsync(sessions.user_of, thread_sensitive=False, executor=self.pool_for(None))
-            return bool(await user_of(key))
+            users_of = DatabaseSyncToAsync(sessions.users_of, thread_sensitive=False, executor=self.pool_for(None))
+            return any(await users_of([key]))
         except arrivals.CANNOT_SAVE:
             return False
 
     async def answer(self, scope: Any, body: IO[bytes], served: Served) -> HttpResponseBase:
         arrived, posted = timezone.now(), scope["method"] == "POST"
         with arrivals.here.move() if posted and served.beats_a_deadline else nullcontext():
-            # A fresh context, so that no language or time zone is left over from the thread's last request.
-            run = contextvars.Context().run
-            response = await asyncio.get_running_loop().run_in_executor(
-                self.pool_for(served.lane), run, self.respond, scope, body, served, arrived
-            )
+            response = None
+            if posted and served.together and together.suits(scope):
+                response = await self.batches_for(served.together)((scope, body.read(), _route(scope["path"])))
+                body.seek(0)
+            if response is None:
+                response = await self.in_a_thread(served.lane, self.respond, scope, body, served, arrived)
+            else:
+                body.close()
+                if response.status_code == 204:
+                    arrivals.here.heard(arrived)
             if posted and response.status_code == 503:
                 arrivals.here.failed(since=arrived)
         return response
+
+    def batches_for(self, work: Together) -> Batches[together.Post, HttpResponse | None]:
+        if work not in self.batches:
+            self.batches[work] = Batches(partial(self.in_a_thread, None, together.respond, work), together.MOST)
+        return self.batches[work]
+
+    async def in_a_thread(self, lane: Lane | None, function: Callable[..., T], *args: object) -> T:
+        # A fresh context, so that no language or time zone is left over from the thread's last request.
+        run = partial(contextvars.Context().run, function, *args)
+        return await asyncio.get_running_loop().run_in_executor(self.pool_for(lane), run)
 
     def pool_for(self, lane: Lane | None) -> ThreadPoolExecutor:
         if lane and lane not in self.pools:
@@ -113,10 +131,12 @@ class PooledHandler(ASGIHandler):
         return response
 
 
-@lru_cache(1024)  # Django resolves the path again
+_route = lru_cache(1024)(resolve)  # Django resolves the path again
+
+
 def how_served(path: str) -> Served:
     try:
-        return getattr(resolve(path).func, "served", Served())
+        return getattr(_route(path).func, "served", Served())
     except Resolver404:
         return Served()
 

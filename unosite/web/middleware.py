@@ -22,12 +22,16 @@ def access_log(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         began = time.perf_counter()
         response = get_response(request)
-        # No query string: `?next=` can hold an invitation.
-        path, spent = escape_uri_path(request.path), (time.perf_counter() - began) * 1000
-        logger.info("%s %s %d %.0f ms", request.method, path, response.status_code, spent)
+        log_access(request, response, began)
         return response
 
     return middleware
+
+
+def log_access(request: HttpRequest, response: HttpResponse, began: float) -> None:
+    # No query string: `?next=` can hold an invitation.
+    path, spent = escape_uri_path(request.path), (time.perf_counter() - began) * 1000
+    logger.info("%s %s %d %.0f ms", request.method, path, response.status_code, spent)
 
 
 def security_headers(get_response: Handler) -> Handler:

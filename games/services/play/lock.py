@@ -1,11 +1,10 @@
 """A game under its row lock. Whatever changes a game takes a `Table`, and only this module makes one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Prefetch
 from django.utils.translation import gettext as _
 
 from accounts import fixed_sql
@@ -13,16 +12,22 @@ from accounts.fixed_sql import held_writes
 from accounts.models import User
 from games import engine, hooks
 from games.models import Game, Seat, Status
+from games.models.game import seats_with_people
 from games.services.live import updates
 from games.services.refusals import Refused
-from games.snapshot import Snapshot
+from games.snapshot import Entry, Snapshot, recent_moves
 
 from . import clocks
 
 
+class NeedsItsOwnLock(Exception):
+    """A game that is held among others has come to an ending, which would lock a club or ratings."""
+
+
 class Table:
-    def __init__(self, game: Game, seats: list[Seat]) -> None:
-        self.game, self.seats = game, seats
+    def __init__(self, game: Game, seats: list[Seat], among_others: bool = False) -> None:
+        self.game, self.seats, self.among_others = game, seats, among_others
+        self.recent: list[Entry] | None = None  # the end of its log, if that has been read ahead
         self._stored = {field.attname: getattr(game, field.attname) for field in Game._meta.concrete_fields}
 
     @cached_property
@@ -67,7 +72,7 @@ class Table:
         self.reschedule()
         if went_out and self.game.status == Status.PLAYING:
             hooks.went_out(self.game)
-        snapshot = Snapshot.of(self.game, self.seats)
+        snapshot = Snapshot.of(self.game, self.seats, self.recent)
         in_lobby = self.game.public and (new_status or self.game.status == Status.WAITING)
         updates.game_changed(snapshot, also_tell, in_lobby=in_lobby)
         hooks.table_saved(self.game, new_status)
@@ -87,9 +92,15 @@ def locked(game_id: str) -> Iterator[Table]:
 
 
 @contextmanager
-def locked_together(game_ids: Iterable[str]) -> Iterator[list[Table]]:
+def locked_together(game_ids: Collection[str]) -> Iterator[list[Table]]:
     """Hold, for one transaction, those of these games that nobody else holds. Take no other lock in it."""
     with held_writes.atomic():
-        free = Game.objects.filter(pk__in=game_ids).select_for_update(no_key=True, skip_locked=True)
-        seats = Prefetch("seats", Seat.objects.select_related("user"), to_attr="taken_seats")
-        yield [Table(game, vars(game).pop("taken_seats")) for game in free.prefetch_related(seats)]
+        games = fixed_sql.find_all(Game, game_ids, "FOR NO KEY UPDATE SKIP LOCKED")
+        seats = seats_with_people(games)
+        tables = [Table(game, seats[game.pk], among_others=True) for game in games]
+        if len(tables) > 1:  # a single one reads these later, along with its writes
+            recent = recent_moves(games, seats)
+            for table in tables:
+                table.recent = recent[table.game.pk]
+            hooks.read_ahead([user for table in tables for user in table.people])
+        yield tables

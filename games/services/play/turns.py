@@ -18,9 +18,10 @@ from games.bots.seat import with_uno
 from games.engine import Event, Move
 from games.models import MAX_EXTENSIONS, MAX_MISSES, By, Game, LoggedMove, Seat, Status, pairs
 from games.services.refusals import Illegal, Refused, Stale
+from games.snapshot import Entry
 
 from . import clocks, cut_ins, endings, plans, stand_ins
-from .lock import Table
+from .lock import NeedsItsOwnLock, Table
 
 # Orders could otherwise run for ever, when nobody can play and nothing is left to draw.
 MAX_CHAIN = 50
@@ -65,7 +66,7 @@ def _lay_out(game: Game, players: int, seed: str) -> engine.State:
 
 
 def submit(table: Table, user: User, version: int, move: Move) -> None:
-    """Make a person's own move, if the table is still the ``version`` they saw."""
+    """Make a person's own move, if the table is still the ``version`` they saw. It refuses before it writes."""
     seat = table.seat_of(user)
     if seat.number is None:
         raise Refused(_("The cards have not been dealt."))
@@ -231,7 +232,11 @@ def give_time(table: Table, user: User, turn_number: int | None) -> None:
 
 def _log(table: Table, move: Move, by: By) -> None:
     table.state, events, entry = _advance(table.game, table.state, move, by)
+    if table.among_others and (table.state.finished or move.seat in table.state.gone_out):
+        raise NeedsItsOwnLock
     fixed_sql.insert(entry)
+    if table.recent is not None:
+        table.recent.append(Entry(entry.number, by, entry.events))
     plans.keep_up(table, events)
     if move.seat in table.state.gone_out:
         endings.tell_of_place(table, table.seats[move.seat], by)

@@ -1,5 +1,6 @@
 """Changes to a person and their settings, and what follows in their games."""
 
+from collections.abc import Collection
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -28,11 +29,11 @@ def game_ids(user: User, *statuses: Status) -> list[str]:
 
 
 @receiver(presence.arrived)
-def arrived(user: User, **_signal: Any) -> None:
-    company = own_games.company(user)
+def arrived(users: Collection[User], **_signal: Any) -> None:
+    company = own_games.company(users)
     for game_id in {game_id for game_id, ready, _ in company if ready}:
         Game.objects.filter(pk=game_id, status=Status.WAITING).update(due_at=timezone.now())
-    updates.look_again({other for _, _, other in company} - {user.pk})
+    updates.look_again({other for _, _, other in company if other})
 
 
 def show_at_tables(user: User) -> None:

@@ -1,8 +1,9 @@
 """A person's own games, as their lists ask for them. None costs more queries for a longer list."""
 
+from collections import defaultdict
 from collections.abc import Collection
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import F, QuerySet
 
 from accounts import fixed_sql
 from accounts.models import User
@@ -19,15 +20,18 @@ def waiting_for(user_id: int) -> QuerySet[Game]:
 
 
 def count_waiting(user_id: int, but: str = "") -> int:
-    # Fixed SQL, because every page asks this.
-    sql = "SELECT count(*) FROM games_game WHERE on_turn_id = %s AND id <> %s AND tried_from IS NULL"
-    [(count,)] = fixed_sql.fetch(sql, user_id, but)
-    return int(count)
+    return len(waiting_for_each([user_id])[user_id] - {but})
 
 
-def count_waiting_for_each(user_ids: Collection[int]) -> dict[int, int]:
-    waiting = Game.objects.filter(on_turn__in=user_ids, tried_from=None)
-    return dict(waiting.values_list("on_turn").annotate(Count("pk")))
+def waiting_for_each(user_ids: Collection[int]) -> defaultdict[int, set[str]]:
+    """The ids of the games that wait for each of these people."""
+    sql, waiting = (
+        "SELECT on_turn_id, id FROM games_game WHERE on_turn_id IN ({}) AND tried_from IS NULL",
+        defaultdict(set),
+    )
+    for user_id, game_id in fixed_sql.fetch_for(sql, user_ids):
+        waiting[user_id].add(game_id)
+    return waiting
 
 
 def games_of(user: User) -> QuerySet[Game]:
@@ -47,13 +51,13 @@ def recent_opponents(user: User, most: int = 8) -> list[User]:
     return list(dict.fromkeys(seat.user for seat in seats if seat.user))[:most]
 
 
-def company(user: User) -> list[tuple[str, bool, int]]:
-    """For each person at this person's unfinished games: the game, whether it is ready to deal, and who."""
+def company(users: Collection[User]) -> list[tuple[str, bool, int | None]]:
+    """For each other seat at these people's unfinished games: the game, whether it is ready to deal, and who."""
     # Fixed SQL, because after a restart everybody arrives at once.
-    return fixed_sql.fetch(
+    return fixed_sql.fetch_for(
         "SELECT game.id, game.ready_at IS NOT NULL, other.user_id FROM games_seat mine "
-        "JOIN games_game game ON game.id = mine.game_id JOIN games_seat other ON other.game_id = game.id "
-        "WHERE mine.user_id = %s AND game.status IN (%s, %s) AND other.user_id IS NOT NULL",
-        user.pk,
-        *(status.value for status in ACTIVE),
+        "JOIN games_game game ON game.id = mine.game_id "
+        "LEFT JOIN games_seat other ON other.game_id = game.id AND other.id <> mine.id "
+        "WHERE mine.user_id IN ({}) AND game.status IN ('waiting', 'playing')",
+        [user.pk for user in users],
     )

@@ -25,7 +25,7 @@ _LIVE = Q(turn_seconds__lt=SLOW_CLOCK) | Q(on_turn=None) | Q(cut_in_until__isnul
 _WATCHED = Q(status=Status.PLAYING) & _LIVE | Q(ready_at__isnull=False)
 _LIVE_BATCH = 25
 _BATCH = 10  # of the rest: all that a live table can have to wait for
-_PASSED_TOGETHER = 50  # or these, in a backlog
+_PASSED_TOGETHER = 64  # or these, in a backlog
 _BACKLOG = 100
 _LONGEST_SWEEP_SECONDS = 10
 # SQLite has no queue for its one write lock. Whoever waits only tries again this often, and could miss it for seconds.
