@@ -78,7 +78,7 @@ wants_rematch: Hook[[Game], Iterable[User]] = Hook()  # who else is to be invite
 have_met: Hook[[User, User], bool] = Hook()
 acquaintances: Hook[[User], Iterable[tuple[str, int]]] = Hook()  # whom they know away from a table: names and ids
 plays_on_elsewhere: Hook[[Snapshot, int | None], bool] = Hook()  # so needs no rematch; it must not ask the database
-next_table: Hook[[User, str, datetime], str | None] = Hook()  # the address that a game which is over for them leads to
+next_table: Hook[[User, str, datetime], str | None] = Hook()  # where a club's game that is over for them leads
 table_name: Hook[[Snapshot, User], str] = Hook()
 remarks: Hook[[Snapshot, User], list[str]] = Hook()  # on how it ended for this person
 

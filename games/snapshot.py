@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, Self
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from pydantic_core import from_json, to_json
@@ -31,7 +31,7 @@ _AS_STORED = (
     "id", "status", "revision", "version", "host_id", "size", "turn_seconds", "public", "rated", "practice",
     "tried_from", "original_id", "brisk", "stand_ins", "auto_uno", "token", "options", "seed_sha256",
     "position", "extensions", "last_message", "called", "last_round", "host_deals", "shared", "watch_token",
-    "paused_by", "paced_by", "paced_version", "unscored", "gathering", "in_cup",
+    "paused_by", "paced_by", "paced_version", "unscored", "gathering", "in_cup", "club_id",
 )  # fmt: skip
 _LOG = 'SELECT game_id, number, "by", events FROM games_loggedmove WHERE {} ORDER BY number'
 
@@ -139,7 +139,7 @@ def stamps_of(game_ids: Collection[str]) -> dict[str, str]:
     now = timezone.now()
     seats = Seat.objects.filter(game__in=game_ids).annotate(
         online=Q(user__is_active=True, user__deleted=False, user__last_seen__gt=now - ONLINE),
-        may_call=Q(game__turn_seconds=0) | Q(user__away_until__gt=now),
+        may_call=Q(game__on_turn=F("user")) & (Q(game__turn_seconds=0) | Q(user__away_until__gt=now)),
     )
     tables, left_out = defaultdict(list), set()
     for game_id, revision, online, may_call in seats.values_list("game", "game__revision", "online", "may_call"):
@@ -212,6 +212,7 @@ class Snapshot(NamedTuple):
     shared: bool
     gathering: bool
     in_cup: bool
+    club_id: str | None
     token: str
     watch_token: str | None
     ready: bool
@@ -313,7 +314,7 @@ class Snapshot(NamedTuple):
         return self.turn_seconds < SLOW_CLOCK or self.against_bots
 
     def player(self, user: User | None) -> Player | None:
-        return next((player for player in self.players if user and player.user_id == user.pk), None)
+        return next((player for player in self.players if player.user_id == user.pk), None) if user else None
 
     def with_no_hidden_cards(self) -> Self:
         """A copy whose recent moves name no hidden card, not even those that the reader drew."""

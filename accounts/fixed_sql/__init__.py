@@ -105,11 +105,11 @@ def _change(model: type[Model], attnames: tuple[str, ...]) -> Write:
     one = ", ".join(f'"{field.column}" = %s' for field in fields)
     many = ", ".join(f'"{field.column}" = fresh."{field.column}"' for field in fields)
     # Without the array PostgreSQL expects a hundred rows, and would sooner read the whole table.
-    which = f"old.{key} = fresh.{key} AND old.{key} = ANY(ARRAY(SELECT {key} FROM {{rows}}))"
+    which = f"stored.{key} = fresh.{key} AND stored.{key} = ANY(ARRAY(SELECT {key} FROM {{rows}}))"
     return Write(
         table,
         f"UPDATE {table} SET {one} WHERE {key} = %s",
-        f"UPDATE {table} old SET {many} FROM {{rows}} fresh WHERE {which}",
+        f"UPDATE {table} stored SET {many} FROM {{rows}} fresh WHERE {which}",
         [*fields, meta.pk],
     )
 

@@ -1,6 +1,7 @@
 """Sends a transaction's fixed writes to PostgreSQL in one statement, since a statement costs more than a row.
 
 Nothing can tell but the clock: what is held is sent before any query that could see it, and before the commit.
+The rows travel as JSON, so a binary field cannot be held.
 """
 
 from collections import defaultdict

@@ -161,9 +161,8 @@ class PageSocket(AsyncWebsocketConsumer):
         self.closed = True
         await self.close(code)
 
-    async def tell(self, html: str = "", **message: object) -> None:
-        text = to_json(message | {"now": time.time()}).decode()
-        await self.send(f'{{"html":{_quoted(html)},{text[1:]}' if html else text)
+    async def tell(self, **message: object) -> None:
+        await self.send(_as_text(**message, now=round(time.time(), 1)))
 
     async def session_user(self) -> User | None:
         self.session_checked = time.monotonic()
@@ -211,8 +210,8 @@ class PageSocket(AsyncWebsocketConsumer):
 
 
 @lru_cache(16)  # all who watch a table get the same
-def _quoted(html: str) -> str:
-    return to_json(html).decode()
+def _as_text(**message: object) -> str:
+    return to_json(message).decode()
 
 
 def _from_our_page(headers: dict[str, str]) -> bool:

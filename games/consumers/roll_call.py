@@ -80,22 +80,28 @@ class RollCall:
     async def _call(self) -> None:
         while self.beats:
             beats, self.beats = self.beats[:_MOST_AT_ONCE], self.beats[_MOST_AT_ONCE:]
-            # A write can be held up, and pages that got no answer meanwhile would all connect again.
-            self.unwritten |= {beat.inbox: beat for beat in beats}
-            if self.writing is None or self.writing.done():
-                self.writing = asyncio.create_task(query(write_down, list(self.unwritten.values())))
-                self.unwritten = {}
-                await asyncio.wait([self.writing], timeout=_PATIENCE_SECONDS)
-            try:
-                for beat, answer in zip(beats, await query(look_up, beats), strict=True):
-                    relay.put(beat.inbox, {"type": "roll.called", "beat": beat, "answer": answer})
-            except Exception:
-                logger.exception("sockets were closed because their heartbeats could not be answered")
-                for beat in beats + self.beats:
-                    relay.put(beat.inbox, {"type": "roll.failed"})
-                self.beats = []
+            await self._write(beats)
+            await self._answer(beats)
             if len(beats) < _MOST_AT_ONCE:
                 await asyncio.sleep(SECONDS_APART)
+
+    async def _write(self, beats: list[Beat]) -> None:
+        # A write can be held up, and pages that got no answer meanwhile would all connect again.
+        self.unwritten |= {beat.inbox: beat for beat in beats}
+        if self.writing is None or self.writing.done():
+            self.writing = asyncio.create_task(query(write_down, list(self.unwritten.values())))
+            self.unwritten = {}
+            await asyncio.wait([self.writing], timeout=_PATIENCE_SECONDS)
+
+    async def _answer(self, beats: list[Beat]) -> None:
+        try:
+            for beat, answer in zip(beats, await query(look_up, beats), strict=True):
+                relay.put(beat.inbox, {"type": "roll.called", "beat": beat, "answer": answer})
+        except Exception:
+            logger.exception("sockets were closed because their heartbeats could not be answered")
+            for beat in beats + self.beats:
+                relay.put(beat.inbox, {"type": "roll.failed"})
+            self.beats = []
 
 
 here = RollCall()

@@ -42,7 +42,7 @@ class TableSocket(PageSocket):
     looking = False
     stand_ins = False
     by_link = False
-    finished = False  # for this reader, who may have gone out while the others play on
+    leads_on = False  # it is a club's game, and over for this reader, though the others may play on
 
     @property
     def waiting(self) -> int:
@@ -52,7 +52,7 @@ class TableSocket(PageSocket):
         await self.follow(self.scope["url_route"]["kwargs"]["game_id"])
 
     async def follow(self, game_id: str) -> None:
-        self.game_id = game_id
+        self.game_id, self.csrf_token = game_id, self.scope["cookies"].get(settings.CSRF_COOKIE_NAME, "")
         # Listen first and read second, so that no move falls between the two.
         self.join(updates.watchers_group(self.game_id))
         snapshot = await self.read()
@@ -68,7 +68,7 @@ class TableSocket(PageSocket):
         return await query(access.may_watch, self.user, snapshot, snapshot.players)
 
     async def lead_on_if_finished(self) -> None:
-        if self.finished:
+        if self.leads_on:
             await self.lead_on(
                 lambda user: next(filter(None, hooks.next_table(user, self.game_id, self.opened_at)), None)
             )
@@ -132,17 +132,18 @@ class TableSocket(PageSocket):
         if (was_seated and not self.me) or not await self.may_watch(snapshot):
             await self.refuse(NOT_ALLOWED)
             return
-        me, gone_out = self.me, (snapshot.position or {}).get("gone_out", ())
-        self.finished = snapshot.status == Status.FINISHED or (me is not None and me.number in gone_out)
-        self.revision, self.stamp, self.stand_ins = snapshot.revision, snapshot.stamp, snapshot.stand_ins
-        self.my_turn = table.counts_as_waiting(snapshot, self.user)
-        csrf_token = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME, "")
-        if me:
+        self.revision, finished = snapshot.revision, snapshot.status == Status.FINISHED
+        if self.me:
+            finished |= self.me.number in (snapshot.position or {}).get("gone_out", ())
+            self.stamp, self.stand_ins = snapshot.stamp, snapshot.stand_ins
+            self.my_turn = table.counts_as_waiting(snapshot, self.user)
             with reading_as(self.user, self.language):
-                html = table.render(snapshot, self.user, csrf_token=csrf_token, elsewhere=self.elsewhere)
+                html = table.render(snapshot, self.user, self.csrf_token, self.elsewhere)
         else:
-            watcher = watchers.Watcher.of(self.user, self.language, self.by_link)
-            html = watchers.render(snapshot, as_text or snapshot.dumps(), watcher, csrf_token, self.elsewhere)
+            watcher, as_text = watchers.Watcher.of(self.user, self.language, self.by_link), as_text or snapshot.dumps()
+            elsewhere = self.elsewhere if finished else 0  # only the ending offers the reader's next game
+            html, self.stamp = watchers.render(as_text, watcher, self.csrf_token, elsewhere)
+        self.leads_on = finished and snapshot.club_id is not None
         await self.tell(version=snapshot.version, html=html, waiting=self.waiting)
 
 
@@ -164,7 +165,7 @@ class WatchSocket(TableSocket):
     async def may_watch(self, snapshot: Snapshot) -> bool:
         return bool(snapshot.watch_token == self.token)
 
-    async def tell(self, html: str = "", **message: object) -> None:
+    async def tell(self, **message: object) -> None:
         # The page may be that of somebody logged in, whose count of waiting games is not known here.
         message.pop("waiting", None)
-        await super().tell(html, **message)
+        await super().tell(**message)

@@ -10,7 +10,6 @@ from django.utils import timezone, translation
 from django.utils.html import escape
 
 from accounts.models import User
-from games.models import Status
 from games.snapshot import Snapshot
 
 from . import table
@@ -30,18 +29,17 @@ class Watcher(NamedTuple):
         return cls((user and user.language) or language, user.time_zone if user else settings.TIME_ZONE, by_link)
 
 
-def render(snapshot: Snapshot, as_text: str, watcher: Watcher, csrf_token: str, elsewhere: int) -> str:
-    """Draw the table for a watcher, or reuse the drawing. ``as_text`` is `snapshot.dumps()`, which an update has."""
-    # Only the ending offers the reader's next game.
-    elsewhere = elsewhere if snapshot.status == Status.FINISHED else 0
+def render(as_text: str, watcher: Watcher, csrf_token: str, elsewhere: int) -> tuple[str, str]:
+    """The table and its stamp, drawn or reused. ``as_text`` is `Snapshot.dumps()`, which an update has."""
     # Who is online, and the words for a time, age even while the table stands still.
-    drawn = _drawn(as_text, watcher, elsewhere, int(time.time()))
-    return escape(csrf_token).join(drawn) if len(drawn) > 1 else drawn[0]
+    drawn, stamp = _drawn(as_text, watcher, elsewhere, int(time.time()))
+    return escape(csrf_token).join(drawn) if len(drawn) > 1 else drawn[0], stamp
 
 
 @lru_cache(256)
-def _drawn(as_text: str, watcher: Watcher, elsewhere: int, second: int) -> list[str]:
-    """The drawing, cut where its forms need the reader's token."""
+def _drawn(as_text: str, watcher: Watcher, elsewhere: int, second: int) -> tuple[list[str], str]:
+    """The drawing, cut where its forms need the reader's token, and its stamp."""
+    snapshot = Snapshot.loads(as_text)
     with translation.override(watcher.language), timezone.override(watcher.zone):
-        html = table.render(Snapshot.loads(as_text), None, _TOKEN_GOES_HERE, elsewhere, by_link=watcher.by_link)
-    return html.split(_TOKEN_GOES_HERE)
+        html = table.render(snapshot, None, _TOKEN_GOES_HERE, elsewhere, by_link=watcher.by_link)
+    return html.split(_TOKEN_GOES_HERE), snapshot.stamp

@@ -1,6 +1,5 @@
 """Makes the moves that wait at one moment in one transaction. Any that is not plain is left to the view `move`."""
 
-import logging
 from collections.abc import Sequence
 
 from django.conf import settings
@@ -15,8 +14,6 @@ from games.services.play import turns
 from games.services.play.lock import Table, locked_together
 from games.services.refusals import Refused
 
-logger = logging.getLogger(__name__)
-
 
 def make(requests: Sequence[HttpRequest]) -> list[HttpRequest]:
     """Make those of these moves that need no page as their answer, and say which they were."""
@@ -27,6 +24,8 @@ def make(requests: Sequence[HttpRequest]) -> list[HttpRequest]:
     for request, key in zip(requests, keys, strict=True):
         if key in logins and request.resolver_match:
             first.setdefault(request.resolver_match.kwargs["game_id"], (request, logins[key]))
+    if not first:  # on SQLite, even an empty transaction would wait for the lock
+        return []
     made, movers = [], []
     with locked_together(first) as tables:
         for table in tables:

@@ -134,7 +134,10 @@ def revive(*processes):
 
 
 class Play:
-    """Two people who move as fast as they can, try again after any failure, and note what was acknowledged."""
+    """Two people who move as fast as they can, try again after any failure, and note what was acknowledged.
+
+    One moves as a page's script does, and the other as a plain form.
+    """
 
     def __init__(self, stack):
         self.game, *self.people = stack.table(target=10_000)
@@ -152,10 +155,10 @@ class Play:
         page = person.get(self.game)
         assert page.status_code in (200, 503), "logged out"
         if page.status_code == 200 and (move := next_move(page.text)):
-            answer = person.post(f"{self.game}move/", **move)
-            assert answer.status_code in (302, 409, 503)
-            if answer.status_code == 302:
-                assert answer.headers["Location"] == self.game
+            answer = (person.tap if person is self.people[0] else person.post)(f"{self.game}move/", **move)
+            assert answer.status_code in (204, 302, 409, 503)
+            if answer.status_code < 400:
+                assert answer.headers.get("Location", self.game) == self.game
                 seat = int(soup(page.text).select_one("#table")["data-seat"])
                 fields = dict(parse_qsl(move["move"]))
                 self.acknowledged.append((int(move["version"]) + 1, seat, fields["action"], fields.get("card")))

@@ -1,8 +1,9 @@
 """Fixed SQL reads and writes what the ORM does, and a move makes no more queries than it must."""
 
 import re
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from copy import copy
+from datetime import timedelta
 
 import pytest
 from django.apps import apps
@@ -18,6 +19,7 @@ from accounts.models import Block, Sharer
 from games.api.models import Event
 from games.models import Game, LoggedMove
 from games.people.models import Report
+from games.replay.models import Upload
 from games.services.sweep import due_games
 from tests.support.play import NIGHT, change, duel, post, stored
 from tests.support.routes import World
@@ -59,15 +61,19 @@ def test_every_row_of_every_model_is_read_as_the_orm_reads_it(filled):
             assert (values(fixed), values(fixed.user)) == (values(seat), values(seat.user))
 
 
-def test_every_model_is_written_as_the_orm_writes_it(filled):
-    for model in MODELS:
+@pytest.mark.parametrize("held", [False, True])
+def test_every_model_is_written_as_the_orm_writes_it(filled, held):
+    within = held_writes.atomic if held else nullcontext
+    for model in [model for model in MODELS if not (held and model is Upload)]:  # which has a binary field
         row, stored = model._base_manager.first(), model._base_manager
-        fixed_sql.update(row, [field.attname for field in model._meta.concrete_fields if not field.primary_key])
+        with within():
+            fixed_sql.update(row, [field.attname for field in model._meta.concrete_fields if not field.primary_key])
         assert values(stored.get(pk=row.pk)) == values(row)
         if model._meta.auto_field:
             with connection.cursor() as cursor:  # the ORM would take what refers to it along
                 cursor.execute(f"DELETE FROM {model._meta.db_table} WHERE id = %s", [row.pk])
-            fixed_sql.insert(row)
+            with within():
+                fixed_sql.insert(row)
             stored.filter(pk=stored.order_by("pk").last().pk).update(id=row.pk)
             assert values(stored.get(pk=row.pk)) == values(row)
 
@@ -80,12 +86,6 @@ def test_an_update_writes_only_the_fields_named_and_an_insert_can_give_way(ana, 
     fixed_sql.insert(game.log.get(), unless_present=True)
     assert (Game.objects.values_list("revision", "seed").get(), LoggedMove.objects.count()) == ((99, game.seed), 1)
     assert fixed_sql.find(Game, "none") is None
-
-
-def tables_asked(queries):
-    return [
-        re.findall(r"(?:FROM|INTO|UPDATE) (\w+)", query["sql"]) for query in queries if "SAVEPOINT" not in query["sql"]
-    ]
 
 
 def test_a_move_makes_ten_queries_in_six_round_trips(clock, as_user, ana, rui):
@@ -101,8 +101,10 @@ def test_a_move_makes_ten_queries_in_six_round_trips(clock, as_user, ana, rui):
         ["games_loggedmove", "games_seat", "games_destination"],
         ["games_notice", "games_game", "games_loggedmove"],  # the last is the recap
     ]
+    asked = [re.findall(r"(?:FROM|INTO|UPDATE) ((?:games|accounts|django)_\w+)", query["sql"]) for query in queries]
     one_each = [[table] for trip in trips for table in trip]
-    assert tables_asked(queries) == (one_each if connection.vendor == "sqlite" else trips)
+    expected = one_each if connection.vendor == "sqlite" else trips
+    assert [sorted(tables) for tables in asked if tables] == list(map(sorted, expected))
 
 
 class TestHeldWrites:
@@ -132,6 +134,14 @@ class TestHeldWrites:
                 fixed_sql.insert(Event(user=ana, game=game, type="chat", version=number))
         assert stored(game).revision == 2
         assert list(Event.objects.order_by("pk").values_list("version", flat=True)) == [0, 1, 2]
+
+    @pytest.mark.parametrize("left", [timedelta(days=6, microseconds=1), timedelta(microseconds=-1), None])
+    def test_odd_values_arrive_as_they_are(self, game, left):
+        odd = {"time_left": left, "title": "{0} %s \"\\ ' é 🃏", "last_round": None, "called": [None, "null", 1.5]}
+        vars(game).update(odd)
+        with held_writes.atomic():
+            fixed_sql.update(game, list(odd))
+        assert Game.objects.filter(last_round__isnull=True).values(*odd).get() == odd
 
     @pytest.mark.parametrize("inner", [transaction.atomic, held_writes.atomic])
     def test_a_failure_undoes_its_own_and_no_others(self, game, ana, inner):

@@ -8,6 +8,7 @@ from asgiref.testing import ApplicationCommunicator
 from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 from django.urls import path
 
+from games.views import plain_moves
 from games.views.serving import HEAVY, Served
 from unosite.web.handler import PooledHandler, how_served
 
@@ -43,7 +44,7 @@ def test_a_response_arrives_whole(kind):
 @pytest.mark.parametrize(
     ("address", "served"),
     [
-        ("/games/abcdefghijkm/move/", Served(beats_a_deadline=True)),
+        ("/games/abcdefghijkm/move/", Served(beats_a_deadline=True, together=plain_moves.make)),
         ("/games/abcdefghijkm/time/", Served(beats_a_deadline=True)),
         (f"/turn/1-1-{'a' * 32}/", Served(beats_a_deadline=True, is_a_players_link=True)),
         ("/records/upload/", Served(HEAVY, takes_an_upload=True)),

@@ -1,6 +1,7 @@
 """People act at the same moment, at a real server. SQLite ignores row locks, so each race runs on PostgreSQL too."""
 
 import signal
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import psycopg
@@ -46,6 +47,31 @@ def test_of_twenty_submissions_of_one_turn_one_applies(stage):
     answers = at_once(*[posting(rui, f"{game}move/", version=0, action="draw")] * 20)
     assert statuses(answers) == [302] + [409] * 19
     assert [row["move"] for row in stage.log(game)] == [{"seat": 1, "action": "draw"}]
+
+
+def test_of_taps_at_many_tables_and_many_at_each_one_a_table_applies(stage):
+    ana, rui = stage.people("Ana", "Rui")
+    games = [stage.game(ana, rui) for _ in range(8)]
+    rui.get("/games/")  # and so is online
+    answers = at_once(*(partial(rui.tap, f"{game}move/", version=0, action="draw") for game in games * 3))
+    assert [statuses(answers[place::8]) for place in range(8)] == [[204, 409, 409]] * 8
+    assert [[row["move"] for row in stage.log(game)] for game in games] == [[{"seat": 1, "action": "draw"}]] * 8
+    # Only the middleware names a language.
+    assert any("Content-Language" not in answer.headers for answer in answers if answer.status_code == 204)
+
+
+@pytest.mark.parametrize("_stage", ["postgresql"], indirect=True)  # SQLite locks no rows
+@pytest.mark.parametrize("row", ["games_game WHERE id", "games_seat WHERE game_id"])
+def test_a_tap_that_waits_for_a_lock_holds_up_no_later_one(stage, row):
+    ana, rui = stage.people("Ana", "Rui")
+    stuck, free = stage.game(ana, rui), stage.game(ana, rui)
+    rui.get("/games/")
+    with ThreadPoolExecutor() as pool, psycopg.connect(stage.site.env["DATABASE_URL"]) as holder:
+        holder.execute(f"SELECT FROM {row} = %s FOR UPDATE", [stuck.split("/")[2]])
+        waiting = pool.submit(rui.tap, f"{stuck}move/", version=0, action="draw")
+        wait_for(lambda: holder.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount, "the tap to wait")
+        assert (rui.tap(f"{free}move/", version=0, action="draw").status_code, waiting.done()) == (204, False)
+    assert waiting.result().status_code == 204
 
 
 def test_of_a_move_and_its_timeout_one_applies(stage):

@@ -35,9 +35,16 @@ class Remote:
         return self.http.get(path, **options)
 
     def post(self, path, **fields):
+        return self.http.post(path, data=self._with_token(fields))
+
+    def tap(self, path, **fields):
+        """Post as a page's script does."""
+        return self.http.post(path, data=self._with_token(fields), headers={"X-Live": "look"})
+
+    def _with_token(self, fields):
         if not self.cookie("csrftoken"):
             self.get("/accounts/login/")
-        return self.http.post(path, data=fields | {"csrfmiddlewaretoken": self.cookie("csrftoken")})
+        return fields | {"csrfmiddlewaretoken": self.cookie("csrftoken")}
 
     def cookie(self, kind):
         return next((value for name, value in self.http.cookies.items() if name.endswith(f"_{kind}")), None)

@@ -85,24 +85,29 @@ class PooledHandler(ASGIHandler):
     async def answer(self, scope: Any, body: IO[bytes], served: Served) -> HttpResponseBase:
         arrived, posted = timezone.now(), scope["method"] == "POST"
         with arrivals.here.move() if posted and served.beats_a_deadline else nullcontext():
-            response = None
-            if posted and served.together and together.suits(scope):
-                response = await self.batches_for(served.together)((scope, body.read(), _route(scope["path"])))
-                body.seek(0)
+            response = await self.answer_together(scope, body, served, arrived) if posted else None
             if response is None:
                 response = await self.in_a_thread(served.lane, self.respond, scope, body, served, arrived)
-            else:
-                body.close()
-                if response.status_code == 204:
-                    arrivals.here.heard(arrived)
             if posted and response.status_code == 503:
                 arrivals.here.failed(since=arrived)
         return response
 
-    def batches_for(self, work: Together) -> Batches[together.Post, HttpResponse | None]:
+    async def answer_together(
+        self, scope: Any, body: IO[bytes], served: Served, arrived: datetime
+    ) -> HttpResponseBase | None:
+        """Offer a POST to its view's next batch. ``None`` leaves it to the view."""
+        if not (work := served.together) or not together.suits(scope):
+            return None
         if work not in self.batches:
             self.batches[work] = Batches(partial(self.in_a_thread, None, together.respond, work), together.MOST)
-        return self.batches[work]
+        response = await self.batches[work]((scope, body.read(), _route(scope["path"])))
+        if response is None:
+            body.seek(0)
+            return None
+        body.close()
+        if response.status_code == 204:
+            arrivals.here.heard(arrived)
+        return response
 
     async def in_a_thread(self, lane: Lane | None, function: Callable[..., T], *args: object) -> T:
         # A fresh context, so that no language or time zone is left over from the thread's last request.

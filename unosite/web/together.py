@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import BadRequest, SuspiciousOperation
+from django.core.exceptions import BadRequest
 from django.core.handlers.asgi import ASGIRequest
 from django.db import close_old_connections
 from django.http import HttpRequest, HttpResponse
@@ -73,7 +73,7 @@ _csrf = _CsrfCheck(lambda _request: HttpResponse())
 
 def _trusted(scope: Any, body: bytes, route: ResolverMatch) -> HttpRequest | None:
     """The request, if it passes what the middleware would check before a login: host, https and CSRF."""
-    with suppress(BadRequest, SuspiciousOperation, UnicodeError):
+    with suppress(Exception):  # whatever is wrong with one request must not fail the others
         request = ASGIRequest(scope, io.BytesIO(body))
         request.encoding, request.resolver_match = "utf-8", route
         request.get_host()

@@ -50,8 +50,8 @@ def test_many_heartbeats_take_as_many_queries_as_two(clock):
 def test_a_hidden_page_writes_nothing_and_somebody_who_comes_is_announced_once(ana, rui):
     game, came = duel(ana, rui), []
 
-    def note(user, **_):
-        came.append(user)
+    def note(users, **_):
+        came.extend(users)
 
     presence.arrived.connect(note)
     for _ in range(2):
@@ -81,6 +81,7 @@ def test_a_login_that_has_ended_is_not_renewed(ana, rui, clock, end):
 def test_the_stamps_are_the_tables_own_or_are_left_to_a_closer_look(ana, rui, bia, clock):
     away, suspended = people(2)
     plain = [waiting(ana, size=3), make(duel(rui, ana), ana, "draw"), dealt(ana, rui, suspended, bots=["casual"])]
+    plain += [make(duel(ana, rui, turn_seconds=0), ana, "resign"), duel(away, bia)]
     others = [duel(ana, rui, turn_seconds=0), duel(bia, away)]
     change(away, away_until=clock.now + timedelta(days=9), stand_in_after=0)
     User.objects.update(last_seen=clock.now)

@@ -17,8 +17,7 @@ pytestmark = pytest.mark.usefixtures("clock")
 
 
 def watch(game, language="en", zone="UTC", token="token"):
-    snapshot = Snapshot.load(game.pk)
-    return watchers.render(snapshot, snapshot.dumps(), watchers.Watcher(language, zone), token, elsewhere=0)
+    return watchers.render(Snapshot.load(game.pk).dumps(), watchers.Watcher(language, zone), token, elsewhere=0)[0]
 
 
 def test_it_is_drawn_once_for_each_language_zone_and_move(ana, rui):
