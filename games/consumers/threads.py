@@ -1,11 +1,12 @@
 """The threads on which sockets use the database."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
 
 from channels.db import DatabaseSyncToAsync
+from django.db import InterfaceError, OperationalError
 
 from games.services.live.batches import Batches
 
@@ -20,6 +21,16 @@ async def query(function: Callable[..., T], *args: Any) -> T:
     return result
 
 
-def batched(function: Callable[[list[Any]], Sequence[T]]) -> Batches[Any, T]:
+def batched(function: Callable[[list[Any]], Sequence[T]]) -> Callable[[Any], Awaitable[T]]:
     """As `query`, for a function that answers many sockets at once. Each calls it with its own item."""
-    return Batches(partial(query, function), MOST_AT_ONCE)
+    together: Batches[Any, T] = Batches(partial(query, function), MOST_AT_ONCE)
+
+    async def ask(item: Any) -> T:
+        try:
+            return await together(item)
+        except (OperationalError, InterfaceError):
+            raise
+        except Exception:  # the fault may be another's
+            return (await query(function, [item]))[0]
+
+    return ask

@@ -29,11 +29,16 @@ class Watcher(NamedTuple):
         return cls((user and user.language) or language, user.time_zone if user else settings.TIME_ZONE, by_link)
 
 
-def render(as_text: str, watcher: Watcher, csrf_token: str, elsewhere: int) -> tuple[str, str]:
-    """The table and its stamp, drawn or reused. ``as_text`` is `Snapshot.dumps()`, which an update has."""
+class Drawing(NamedTuple):
+    html: str
+    stamp: str
+
+
+def render(as_text: str, watcher: Watcher, csrf_token: str, elsewhere: int) -> Drawing:
+    """Draw the table for a watcher, or reuse the drawing. ``as_text`` is `Snapshot.dumps()`, which an update has."""
     # Who is online, and the words for a time, age even while the table stands still.
     drawn, stamp = _drawn(as_text, watcher, elsewhere, int(time.time()))
-    return escape(csrf_token).join(drawn) if len(drawn) > 1 else drawn[0], stamp
+    return Drawing(escape(csrf_token).join(drawn) if len(drawn) > 1 else drawn[0], stamp)
 
 
 @lru_cache(256)

@@ -63,6 +63,7 @@ def _destinations(users: Iterable[User]) -> defaultdict[int, list[int]]:
 
 
 def read_ahead(users: Sequence[User]) -> None:
+    """Note their destinations on these instances, which last for one transaction, to spare `tell` a query each."""
     found = _destinations(users)
     for user in users:
         vars(user)[_READ_AHEAD] = found[user.pk]

@@ -31,6 +31,7 @@ class Served:
     needs_no_session: bool = False
     may_be_held: bool = False  # see `live.holding`
     # Is given first the POSTs of scripts that wait at one moment, with no session or user. Those it returns get a 204.
+    # POSTs to one address then take turns, so no batch has two.
     together: Together | None = None
 
     def __call__(self, view: View) -> View:

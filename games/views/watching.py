@@ -32,7 +32,7 @@ def watch(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "table/night/watch_ended.html", status=404)
     watcher = watchers.Watcher.of(viewer(request), get_language() or settings.LANGUAGE_CODE, by_link=True)
     context = {
-        "table": SafeString(watchers.render(snapshot.dumps(), watcher, csrf_token="", elsewhere=0)[0]),
+        "table": SafeString(watchers.render(snapshot.dumps(), watcher, csrf_token="", elsewhere=0).html),
         "preview": sharing.watch_preview(game.host.language),
         **table_display.about(snapshot),
     }

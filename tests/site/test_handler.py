@@ -61,3 +61,28 @@ def test_a_view_says_how_it_is_served(address, served):
 def test_each_lane_has_threads_of_its_own():
     handler = PooledHandler()
     assert handler.pool_for(HEAVY) is handler.pool_for(HEAVY) is not handler.pool_for(None)
+
+
+def test_a_move_that_is_left_to_the_view_is_not_overtaken_at_its_own_table():
+    handler, steps = PooledHandler(), []
+
+    async def answer_together(scope, *_):
+        steps.append(scope["name"])
+        await asyncio.sleep(0)
+        return None if scope["name"] == "last card" else HttpResponse(status=204)
+
+    async def in_a_thread(_lane, _respond, scope, *_):
+        await asyncio.sleep(0)
+        steps.append(f"{scope['name']}, by the view")
+        return HttpResponse(status=204)
+
+    async def post(name, table):
+        path = f"/games/{table * 12}/move/"
+        await handler.answer({"method": "POST", "path": path, "name": name}, io.BytesIO(), how_served(path))
+
+    async def race():
+        await asyncio.gather(post("last card", "a"), post("catch", "a"), post("elsewhere", "b"))
+
+    handler.answer_together, handler.in_a_thread = answer_together, in_a_thread
+    asyncio.run(race())
+    assert (steps, len(handler.queues)) == (["last card", "elsewhere", "last card, by the view", "catch"], 0)

@@ -31,7 +31,7 @@ def received(client, user, game):
     got = {"update": table.render(Snapshot.loads(Snapshot.load(game.pk).dumps()), user, csrf_token="")}
     if user is None:
         snapshot = Snapshot.load(game.pk)
-        got["shared drawing"] = watchers.render(snapshot.dumps(), watchers.Watcher("en", "UTC"), "", 0)[0]
+        got["shared drawing"] = watchers.render(snapshot.dumps(), watchers.Watcher("en", "UTC"), "", 0).html
     else:
         paths += ["/games/", "/settings/export/"]
         link = turn_links.link(game.seats.get(user=user).pk, Snapshot.load(game.pk).turn_number, user)

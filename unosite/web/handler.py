@@ -9,6 +9,7 @@ from contextlib import nullcontext, suppress
 from datetime import datetime
 from functools import lru_cache, partial
 from typing import IO, Any, TypeVar
+from weakref import WeakValueDictionary
 
 from channels.db import DatabaseSyncToAsync
 from django.conf import settings
@@ -44,6 +45,7 @@ class PooledHandler(ASGIHandler):
             None: ThreadPoolExecutor(settings.UNO_THREADS, thread_name_prefix="view")
         }
         self.batches: dict[Together, Batches[together.Post, HttpResponse | None]] = {}
+        self.queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         if scope["path"].startswith(probe.PATH):
@@ -85,18 +87,22 @@ class PooledHandler(ASGIHandler):
     async def answer(self, scope: Any, body: IO[bytes], served: Served) -> HttpResponseBase:
         arrived, posted = timezone.now(), scope["method"] == "POST"
         with arrivals.here.move() if posted and served.beats_a_deadline else nullcontext():
-            response = await self.answer_together(scope, body, served, arrived) if posted else None
-            if response is None:
-                response = await self.in_a_thread(served.lane, self.respond, scope, body, served, arrived)
+            alone = partial(self.in_a_thread, served.lane, self.respond, scope, body, served, arrived)
+            if posted and served.together:
+                # In order of arrival, or a catch could overtake a last card that its batch has left to the view.
+                async with self.queues.setdefault(scope["path"], asyncio.Lock()):
+                    response = await self.answer_together(scope, body, served.together, arrived) or await alone()
+            else:
+                response = await alone()
             if posted and response.status_code == 503:
                 arrivals.here.failed(since=arrived)
         return response
 
     async def answer_together(
-        self, scope: Any, body: IO[bytes], served: Served, arrived: datetime
+        self, scope: Any, body: IO[bytes], work: Together, arrived: datetime
     ) -> HttpResponseBase | None:
         """Offer a POST to its view's next batch. ``None`` leaves it to the view."""
-        if not (work := served.together) or not together.suits(scope):
+        if not together.suits(scope):
             return None
         if work not in self.batches:
             self.batches[work] = Batches(partial(self.in_a_thread, None, together.respond, work), together.MOST)

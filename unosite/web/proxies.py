@@ -37,7 +37,7 @@ def wrong_address(get_response: Handler) -> Handler:
     """Say what to set, where the answer would be a bare 400, a form that always fails or an endless redirect."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if (advice := _advice(request)) is None:
+        if (advice := advice_for(request)) is None:
             return get_response(request)
         with translation.override(translation.get_language_from_request(request)):
             return HttpResponse(render_to_string("status/wrong_address.html", advice), status=400)
@@ -45,7 +45,7 @@ def wrong_address(get_response: Handler) -> Handler:
     return middleware
 
 
-def _advice(request: HttpRequest) -> dict[str, str] | None:
+def advice_for(request: HttpRequest) -> dict[str, str] | None:
     host = request.META.get("HTTP_HOST", "")
     if is_only_on_this_computer():  # then a proxy that hides the name would go unnoticed
         host = request.META.get("HTTP_X_FORWARDED_HOST", host).partition(",")[0]

@@ -16,12 +16,13 @@ from django.middleware.csrf import CsrfViewMiddleware
 from django.urls import ResolverMatch
 from django.utils import translation
 
+from accounts.localize import reading_as
 from games.services.play.lock import NeedsItsOwnLock
 from games.services.sweep import arrivals
 from games.views.serving import Together
 
-from . import errors
-from .middleware import log_access
+from . import errors, proxies
+from .middleware import log_access, security_headers
 
 logger = logging.getLogger(__name__)
 
@@ -48,9 +49,7 @@ def respond(together: Together, posts: Sequence[Post]) -> list[HttpResponse | No
     except arrivals.CANNOT_SAVE:
         # No second try: it would wait as long again, and a commit that failed may yet have been made.
         logger.exception("a batch of requests failed")
-        for request in trusted:
-            with translation.override(translation.get_language_from_request(request)):
-                answers[request] = errors.server_error(request)
+        answers = {request: _cannot_save(request) for request in trusted}
     except NeedsItsOwnLock:
         pass
     except Exception:
@@ -61,6 +60,12 @@ def respond(together: Together, posts: Sequence[Post]) -> list[HttpResponse | No
         if request in answers:
             log_access(request, answers[request], began)
     return [answers.get(request) for request in requests]
+
+
+def _cannot_save(request: HttpRequest) -> HttpResponse:
+    user = getattr(request, "user", None)  # if the work got that far
+    with reading_as(user, translation.get_language_from_request(request)):
+        return security_headers(errors.server_error)(request)
 
 
 class _CsrfCheck(CsrfViewMiddleware):
@@ -78,6 +83,6 @@ def _trusted(scope: Any, body: bytes, route: ResolverMatch) -> HttpRequest | Non
         request.encoding, request.resolver_match = "utf-8", route
         request.get_host()
         _csrf.process_view(request, route.func, (), {})
-        if request.is_secure() or not settings.SECURE_SSL_REDIRECT:
+        if proxies.advice_for(request) is None and (request.is_secure() or not settings.SECURE_SSL_REDIRECT):
             return request
     return None

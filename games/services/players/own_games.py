@@ -58,6 +58,6 @@ def company(users: Collection[User]) -> list[tuple[str, bool, int | None]]:
         "SELECT game.id, game.ready_at IS NOT NULL, other.user_id FROM games_seat mine "
         "JOIN games_game game ON game.id = mine.game_id "
         "LEFT JOIN games_seat other ON other.game_id = game.id AND other.id <> mine.id "
-        "WHERE mine.user_id IN ({}) AND game.status IN ('waiting', 'playing')",
+        f"WHERE mine.user_id IN ({{}}) AND game.status IN {tuple(status.value for status in ACTIVE)}",
         [user.pk for user in users],
     )

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from games.consumers import threads
 from games.services.live import batches
 from games.services.live.batches import Batches
 
@@ -62,3 +63,12 @@ def test_a_caller_who_has_gone_does_not_fail_the_others():
         return await staying
 
     assert asyncio.run(ask()) == "b"
+
+
+def test_one_sockets_fault_fails_no_other():
+    async def ask():
+        inverse = threads.batched(lambda numbers: [1 / number for number in numbers])
+        return await asyncio.gather(*map(inverse, (1, 0, 2)), return_exceptions=True)
+
+    one, fault, half = asyncio.run(ask())
+    assert (one, type(fault), half) == (1, ZeroDivisionError, 0.5)

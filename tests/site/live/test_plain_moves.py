@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from datetime import timedelta
+from unittest import mock
 from urllib.parse import urlencode
 
 import pytest
@@ -21,7 +22,7 @@ from games.services.live import relay
 from games.services.play import turns
 from games.views import plain_moves
 from tests.support.clubs import people
-from tests.support.play import browser, change, duel, log, stored
+from tests.support.play import browser, change, duel, log, soup, stored
 from tests.support.scenes import arranged, dealt, destinations, rules
 from tests.support.visits import waiting
 from unosite.web import together
@@ -118,6 +119,7 @@ def test_eight_moves_take_as_many_statements_as_two(ana, rui):
         {"headers": {"origin": "http://elsewhere.test"}},
         {"headers": {"host": "elsewhere.test", "origin": ""}},
         {"headers": {"content-type": "application/x-www-form-urlencoded; a*=nonsense''%41"}},
+        {"headers": {"x-forwarded-proto": "https"}},
         {"version": 7},
         {"version": "x"},
         {"action": "timeout"},
@@ -176,10 +178,9 @@ def test_only_a_scripts_small_form_is_offered(ana, rui, headers):
     assert (together.suits(tap(rui, game)[0]), together.suits(tap(rui, game, headers)[0])) == (True, False)
 
 
-def test_no_move_overtakes_a_last_card(ana, rui):
-    game = arranged(duel(ana, rui), "red-1 red-2", "red-7", exposed=frozenset([1]))
-    taps = tap(rui, game, action="play", card="red-7"), tap(ana, game, action="catch", target=1)
-    assert (answers(*taps), answers(taps[1])) == ([None, None], [204])
+def test_a_last_card_is_left_to_the_view_and_undoes_no_other_move(ana, rui):
+    ending, plain = arranged(duel(ana, rui), "red-1 red-2", "red-7"), duel(ana, rui)
+    assert answers(tap(rui, ending, action="play", card="red-7"), tap(rui, plain)) == [None, 204]
 
 
 def test_a_plan_that_ends_a_game_leaves_the_whole_batch_to_the_view(ana, rui, caplog):
@@ -200,6 +201,15 @@ def test_a_failure_undoes_the_whole_batch(ana, rui, monkeypatch, failure, status
 
     monkeypatch.setattr(turns, "submit", fail_at_the_second)
     assert (answers(*taps), LoggedMove.objects.count()) == ([status] * 2, 0)
+
+
+def test_a_move_that_cannot_be_saved_says_so_in_its_players_language(ana, rui, monkeypatch):
+    change(rui, language="pt-br")
+    taps = [tap(user, duel(ana, rui), {"accept-language": "es"}) for user in (rui, ana)]
+    monkeypatch.setattr(turns, "submit", mock.Mock(side_effect=OperationalError))
+    responses = together.respond(plain_moves.make, taps)
+    assert [soup(response).html["lang"] for response in responses] == ["pt-br", "es"]
+    assert all("Content-Security-Policy" in response for response in responses)
 
 
 def test_a_move_keeps_its_player_online_and_is_logged(ana, rui, clock, caplog, django_capture_on_commit_callbacks):

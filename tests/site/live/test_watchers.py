@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("clock")
 
 
 def watch(game, language="en", zone="UTC", token="token"):
-    return watchers.render(Snapshot.load(game.pk).dumps(), watchers.Watcher(language, zone), token, elsewhere=0)[0]
+    return watchers.render(Snapshot.load(game.pk).dumps(), watchers.Watcher(language, zone), token, elsewhere=0).html
 
 
 def test_it_is_drawn_once_for_each_language_zone_and_move(ana, rui):
