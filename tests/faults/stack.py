@@ -155,10 +155,10 @@ class Play:
         page = person.get(self.game)
         assert page.status_code in (200, 503), "logged out"
         if page.status_code == 200 and (move := next_move(page.text)):
-            answer = (person.tap if person is self.people[0] else person.post)(f"{self.game}move/", **move)
-            assert answer.status_code in (204, 302, 409, 503)
-            if answer.status_code < 400:
-                assert answer.headers.get("Location", self.game) == self.game
+            send, made = (person.tap, (204, None)) if person is self.people[0] else (person.post, (302, self.game))
+            answer = send(f"{self.game}move/", **move)
+            if answer.status_code not in (409, 503):
+                assert (answer.status_code, answer.headers.get("Location")) == made
                 seat = int(soup(page.text).select_one("#table")["data-seat"])
                 fields = dict(parse_qsl(move["move"]))
                 self.acknowledged.append((int(move["version"]) + 1, seat, fields["action"], fields.get("card")))

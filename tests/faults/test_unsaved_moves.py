@@ -9,6 +9,7 @@ import psycopg
 import pytest
 
 from tests.support.processes import wait_for
+from tests.support.remote import Remote
 
 # As on a full disk: the log cannot grow, while a pulse can still be written over the last one.
 FULL_DISK = """
@@ -36,9 +37,9 @@ def test_while_the_disk_is_full_the_site_says_so_and_afterwards_the_time_is_cred
     (game, mover, other), (untried, _, _) = full.table(), full.table()
     deadline = full.stage.set_deadline(3600, game, untried)
     with full_disk(full):
-        for send in (mover.post, mover.tap):
-            refused, failed_by = send(f"{game}move/", version=0, action="draw"), time.time()
-            assert (refused.status_code, "Every clock will get this time back" in refused.text) == (503, True)
+        refused, failed_by = mover.post(f"{game}move/", version=0, action="draw"), time.time()
+        for answer in (refused, mover.tap(f"{game}move/", version=0, action="draw")):
+            assert (answer.status_code, "Every clock will get this time back" in answer.text) == (503, True)
         for person in (mover, other):  # each is at a server of their own
             wait_for(lambda person=person: person.get("/healthz").json()["database"] == "down", "healthz to tell")
         time.sleep(2)  # the outage itself
@@ -51,7 +52,8 @@ def test_while_the_disk_is_full_the_site_says_so_and_afterwards_the_time_is_cred
     full.assert_sound()
 
 
-def test_a_move_that_waits_for_a_thread_beats_the_workers_timeout(full):
+@pytest.mark.parametrize(("send", "made"), [(Remote.post, 302), (Remote.tap, 204)])
+def test_a_move_that_waits_for_a_thread_beats_the_workers_timeout(full, send, made):
     (game, mover, _), (stuck, _, _) = full.table(), full.table()
     with database(full) as holder, ThreadPoolExecutor(8) as pool:
         # Six requests wait for another game's lock, and so take up every thread of the mover's server.
@@ -60,10 +62,10 @@ def test_a_move_that_waits_for_a_thread_beats_the_workers_timeout(full):
             pool.submit(mover.post, f"{stuck}sit/")
         waiters = "SELECT count(*) FROM pg_locks WHERE NOT granted"
         wait_for(lambda: holder.execute(waiters).fetchone()[0] == 6, "every thread to be taken")
-        move = pool.submit(mover.tap, f"{game}move/", version=0, action="draw")
+        move = pool.submit(send, mover, f"{game}move/", version=0, action="draw")
         let_the_deadline_pass(full, game)
         holder.rollback()
-        assert move.result().status_code == 204
+        assert move.result().status_code == made
     assert full.stage.log(game)[0]["by"] == "player"
     full.assert_sound()
 
@@ -83,12 +85,13 @@ def let_the_deadline_pass(full, game):
 
 
 @pytest.mark.slow
-def test_a_move_that_gives_up_on_sqlites_lock_costs_no_turn(single):
+@pytest.mark.parametrize("send", [Remote.post, Remote.tap])
+def test_a_move_that_gives_up_on_sqlites_lock_costs_no_turn(single, send):
     game, mover, _ = single.table()
     single.stage.set_deadline(15, game)
     with closing(sqlite3.connect(single.site.folder / "data/unosite.sqlite3", timeout=30)) as holder:
         holder.execute("BEGIN IMMEDIATE")
-        assert mover.tap(f"{game}move/", version=0, action="draw").status_code == 503
+        assert send(mover, f"{game}move/", version=0, action="draw").status_code == 503
     single.await_sweep()
     assert mover.post(f"{game}move/", version=0, action="draw").status_code == 302
     single.assert_sound()

@@ -88,6 +88,11 @@ def test_an_update_writes_only_the_fields_named_and_an_insert_can_give_way(ana, 
     assert fixed_sql.find(Game, "none") is None
 
 
+def tables_asked(queries):
+    table = r"(?:FROM|INTO|UPDATE) (?!rows\d|jsonb_populate_recordset)(\w+)"  # not what carries held rows
+    return [re.findall(table, query["sql"]) for query in queries if "SAVEPOINT" not in query["sql"]]
+
+
 def test_a_move_makes_ten_queries_in_six_round_trips(clock, as_user, ana, rui):
     client, game = as_user(rui), duel(ana, rui)
     client.get(game.get_absolute_url())
@@ -101,10 +106,9 @@ def test_a_move_makes_ten_queries_in_six_round_trips(clock, as_user, ana, rui):
         ["games_loggedmove", "games_seat", "games_destination"],
         ["games_notice", "games_game", "games_loggedmove"],  # the last is the recap
     ]
-    asked = [re.findall(r"(?:FROM|INTO|UPDATE) ((?:games|accounts|django)_\w+)", query["sql"]) for query in queries]
     one_each = [[table] for trip in trips for table in trip]
-    expected = one_each if connection.vendor == "sqlite" else trips
-    assert [sorted(tables) for tables in asked if tables] == list(map(sorted, expected))
+    held = [*trips[:-1], ["games_game", "games_notice", "games_loggedmove"]]  # a statement's writes go by name
+    assert tables_asked(queries) == (one_each if connection.vendor == "sqlite" else held)
 
 
 class TestHeldWrites:
