@@ -124,13 +124,7 @@ class Player(NamedTuple):
         return moment(self.away_until) if self.away_until > time.time() else None
 
 
-def _stamp(revision: int, players: Sequence[Player]) -> str:
-    """A mark that changes when a page needs redrawing: the game changed, or a player or stand-in came or went."""
-    stand_in = any(player.stand_in or player.overdue for player in players)
-    return _written(revision, stand_in, [player.online for player in players])
-
-
-def _written(revision: int, stand_in: bool, online: Iterable[bool]) -> str:
+def _stamp(revision: int, stand_in: bool, online: Iterable[bool]) -> str:
     return f"{revision}-{stand_in:d}-" + "".join(f"{one:d}" for one in online)
 
 
@@ -147,7 +141,7 @@ def stamps_of(game_ids: Collection[str]) -> dict[str, str]:
         if may_call:
             left_out.add(game_id)
     return {
-        game_id: _written(revision, False, online)
+        game_id: _stamp(revision, False, online)
         for (game_id, revision), online in tables.items()
         if game_id not in left_out
     }
@@ -185,9 +179,8 @@ def recent_moves(games: Collection[Game], seats: Mapping[str, Sequence[Seat]]) -
     """The end of each game's log, as far back as anybody's recap goes."""
     recent = {game.pk: [Entry(0, "", game.opening)] if game.position else [] for game in games}
     spans = [(game.pk, _recap_begins(game, seats[game.pk]), game.version) for game in games if game.position]
-    for game_id, number, by, events in fixed_sql.fetch_for(
-        _LOG, spans, "game_id = %s AND number BETWEEN %s AND %s", " OR "
-    ):
+    log = fixed_sql.fetch_for(_LOG, spans, each="game_id = %s AND number BETWEEN %s AND %s", between=" OR ")
+    for game_id, number, by, events in log:
         recent[game_id].append(Entry(number, by, from_json(events)))
     return recent
 
@@ -298,7 +291,9 @@ class Snapshot(NamedTuple):
 
     @property
     def stamp(self) -> str:
-        return _stamp(self.revision, self.players)
+        """A mark that changes when a page needs redrawing: the game changed, or a player or stand-in came or went."""
+        stand_in = any(player.stand_in or player.overdue for player in self.players)
+        return _stamp(self.revision, stand_in, [player.online for player in self.players])
 
     @property
     def turn_number(self) -> int:

@@ -71,12 +71,14 @@ def instance(model: type[M], row: Sequence[Any]) -> M:
 
 
 def find(model: type[M], pk: object, lock: bool = False) -> M | None:
-    return next(iter(find_all(model, [pk], "FOR NO KEY UPDATE" if lock else "")), None)
+    return next(iter(find_all(model, [pk], lock)), None)
 
 
-def find_all(model: type[M], keys: Collection[object], lock: str = "") -> list[M]:
-    meta, locks = model._meta, connections[DEFAULT_DB_ALIAS].features.has_select_for_update
-    sql = f"SELECT {columns(model)} FROM {meta.db_table} WHERE {meta.pk.column} IN ({{}}) {lock if locks else ''}"
+def find_all(model: type[M], keys: Collection[object], lock: bool = False, skip_locked: bool = False) -> list[M]:
+    meta = model._meta
+    sql = f"SELECT {columns(model)} FROM {meta.db_table} WHERE {meta.pk.column} IN ({{}})"
+    if lock and connections[DEFAULT_DB_ALIAS].features.has_select_for_update:
+        sql += " FOR NO KEY UPDATE SKIP LOCKED" if skip_locked else " FOR NO KEY UPDATE"
     return [instance(model, row) for row in fetch_for(sql, keys)]
 
 

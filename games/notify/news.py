@@ -56,7 +56,8 @@ def _key(game: Game, user: User, kind: Kind) -> str:
 
 def _destinations(users: Iterable[User]) -> defaultdict[int, list[int]]:
     """List the ids of each one's destinations, in fixed SQL since every move asks."""
-    sql, found = "SELECT user_id, id FROM games_destination WHERE user_id IN ({}) AND url <> ''", defaultdict(list)
+    sql = "SELECT user_id, id FROM games_destination WHERE user_id IN ({}) AND url <> ''"
+    found = defaultdict(list)
     for user_id, pk in fixed_sql.fetch_for(sql, {user.pk for user in users}):
         found[user_id].append(pk)
     return found

@@ -95,7 +95,7 @@ def locked(game_id: str) -> Iterator[Table]:
 def locked_together(game_ids: Collection[str]) -> Iterator[list[Table]]:
     """Hold, for one transaction, those of these games that nobody else holds. Take no other lock in it."""
     with held_writes.atomic():
-        games = fixed_sql.find_all(Game, game_ids, "FOR NO KEY UPDATE SKIP LOCKED")
+        games = fixed_sql.find_all(Game, game_ids, lock=True, skip_locked=True)
         seats = seats_with_people(games)
         tables = [Table(game, seats[game.pk], among_others=True) for game in games]
         if len(tables) > 1:  # a single one reads these later, along with its writes

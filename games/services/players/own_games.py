@@ -25,10 +25,9 @@ def count_waiting(user_id: int, but: str = "") -> int:
 
 def waiting_for_each(user_ids: Collection[int]) -> defaultdict[int, set[str]]:
     """The ids of the games that wait for each of these people."""
-    sql, waiting = (
-        "SELECT on_turn_id, id FROM games_game WHERE on_turn_id IN ({}) AND tried_from IS NULL",
-        defaultdict(set),
-    )
+    # Fixed SQL, because every page asks this.
+    sql = "SELECT on_turn_id, id FROM games_game WHERE on_turn_id IN ({}) AND tried_from IS NULL"
+    waiting = defaultdict(set)
     for user_id, game_id in fixed_sql.fetch_for(sql, user_ids):
         waiting[user_id].add(game_id)
     return waiting
